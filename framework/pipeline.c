@@ -1,0 +1,136 @@
+#include "pipeline.h"
+
+#include "00-support/text.h"
+#include "03-ir/function.h"
+
+#include <glib.h>
+
+#define STAGE __attribute__((weak))
+STAGE void read_module(Compilation *);
+STAGE void simplify_module(Compilation *);
+STAGE void begin_output(Compilation *);
+STAGE Ids functions_callees_first(Compilation *);
+STAGE void simplify_function(Compilation *);
+STAGE void legalise_function(Compilation *);
+STAGE void optimise_function(Compilation *);
+STAGE void analyse_uniformity(Compilation *);
+STAGE void choose_banks(Compilation *);
+STAGE void merge_accesses(Compilation *);
+STAGE void select_instructions(Compilation *);
+STAGE void reconverge(Compilation *);
+STAGE void schedule(Compilation *);
+STAGE void spill(Compilation *);
+STAGE void assign_registers(Compilation *);
+STAGE void expand(Compilation *);
+STAGE void lay_out_blocks(Compilation *);
+STAGE void schedule_again(Compilation *);
+STAGE void insert_waits(Compilation *);
+STAGE void avoid_hazards(Compilation *);
+STAGE void emit_function(Compilation *);
+STAGE Text finish_output(Compilation *);
+STAGE void print_module(Writer, const Compilation *);
+STAGE void print_function(Writer, const Function *);
+STAGE void print_machine_function(Writer, const struct MachineFunction *);
+STAGE void verify_function(const Function *);
+STAGE void verify_machine_function(const struct MachineFunction *);
+
+typedef struct Pass {
+    const char *name;
+    void (*run)(Compilation *);
+} Pass;
+
+static const Pass module_passes[] = {
+    {"read", read_module},
+    {"simplify-module", simplify_module},
+    {"begin-output", begin_output},
+};
+
+static const Pass function_passes[] = {
+    {"simplify", simplify_function}, {"legalise", legalise_function},
+    {"optimise", optimise_function}, {"uniformity", analyse_uniformity},
+    {"banks", choose_banks},         {"merge", merge_accesses},
+    {"select", select_instructions}, {"reconverge", reconverge},
+    {"schedule", schedule},          {"spill", spill},
+    {"assign", assign_registers},    {"expand", expand},
+    {"lay-out", lay_out_blocks},     {"schedule-again", schedule_again},
+    {"waits", insert_waits},         {"hazards", avoid_hazards},
+    {"emit", emit_function},
+};
+
+static Writer log_writer(Compilation *compilation) {
+    return (Writer){&compilation->module_arena, &compilation->log};
+}
+
+static void print_state(Compilation *compilation, const Pass *pass) {
+    Writer log = log_writer(compilation);
+    write_format(log, "; after %s\n", pass->name);
+    if (compilation->machine)
+        print_machine_function(log, compilation->machine);
+    else if (compilation->function)
+        print_function(log, compilation->function);
+    else
+        print_module(log, compilation);
+}
+
+static void verify_state(const Compilation *compilation) {
+    if (compilation->machine && verify_machine_function)
+        verify_machine_function(compilation->machine);
+    else if (!compilation->machine && compilation->function && verify_function)
+        verify_function(compilation->function);
+}
+
+/* Adds the microseconds that each pass takes to `times`. */
+static void run_passes(Compilation *compilation, const Pass *passes, size_t count, int64_t *times) {
+    const Options *options = &compilation->options;
+    for (size_t index = 0; index < count; index++) {
+        const Pass *pass = &passes[index];
+        if (!pass->run)
+            continue;
+        int64_t start = options->time_passes ? g_get_monotonic_time() : 0;
+        pass->run(compilation);
+        arena_release(&compilation->scratch, (ArenaMark){0});
+        if (options->time_passes)
+            times[index] += g_get_monotonic_time() - start;
+        const char *wanted = options->print_after;
+        if (wanted && (g_str_equal(wanted, "all") || g_str_equal(wanted, pass->name)))
+            print_state(compilation, pass);
+        if (options->verify)
+            verify_state(compilation);
+    }
+}
+
+static void compile_function(Compilation *compilation, CgenSymbol symbol, int64_t *times) {
+    compilation->function = symbol_at(compilation->module, symbol)->body;
+    compilation->function->arena = &compilation->function_arena;
+    run_passes(compilation, function_passes, COUNT_OF(function_passes), times);
+    compilation->function = NULL;
+    compilation->machine = NULL;
+    symbol_at(compilation->module, symbol)->body = NULL;
+    arena_release(&compilation->function_arena, (ArenaMark){0});
+}
+
+static void log_times(Writer log, const Pass *passes, size_t count, const int64_t *times) {
+    for (size_t index = 0; index < count; index++)
+        write_format(log, "%10.3f ms  %s\n", (double)times[index] / 1000, passes[index].name);
+}
+
+Text compile_module(Compilation *compilation) {
+    int64_t module_times[COUNT_OF(module_passes)] = {0};
+    int64_t function_times[COUNT_OF(function_passes)] = {0};
+    run_passes(compilation, module_passes, COUNT_OF(module_passes), module_times);
+    Ids order = {0};
+    if (functions_callees_first)
+        order = functions_callees_first(compilation);
+    else
+        for (CgenSymbol symbol = 1; symbol < compilation->module->symbols.count; symbol++)
+            if (symbol_at(compilation->module, symbol)->body)
+                PUSH(&compilation->module_arena, order, symbol);
+    for (uint32_t index = 0; index < order.count; index++)
+        compile_function(compilation, order.items[index], function_times);
+    if (compilation->options.time_passes) {
+        log_times(log_writer(compilation), module_passes, COUNT_OF(module_passes), module_times);
+        log_times(log_writer(compilation), function_passes, COUNT_OF(function_passes),
+                  function_times);
+    }
+    return finish_output ? finish_output(compilation) : (Text){0};
+}

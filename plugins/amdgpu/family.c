@@ -1,0 +1,49 @@
+/* The entry point of the family plugin: what all AMD GPU generations share. */
+#include "family.h"
+
+#define PART __attribute__((weak))
+extern PART const struct CgenSyntaxHooks syntax_hooks;
+extern PART const struct CgenMemoryHooks memory_hooks;
+extern PART const struct CgenLoweringHooks lowering_hooks;
+extern PART const struct CgenSelectionHooks selection_hooks;
+extern PART const struct CgenAllocationHooks allocation_hooks;
+extern PART const struct CgenTimingHooks timing_hooks;
+extern PART const struct CgenProgramHooks program_hooks;
+
+uint32_t required_name(CgenContext *context, CgenNameKind kind, const char *name) {
+    int32_t id = find_name(context, kind, name);
+    if (id == CGEN_NOT_FOUND)
+        FAIL(context, 0, "this needs '%s', which %s lacks", name,
+             context->host->processor(context));
+    return (uint32_t)id;
+}
+
+static void begin(CgenContext *context) {
+    context->family_state = context->host->allocate(context, CGEN_LIFETIME_MODULE, sizeof(Family));
+    family_of(context)->wave_size = has_feature(context, "wavefrontsize32") ? 32 : 64;
+}
+
+static const CgenFamily family = {
+    .size = sizeof family,
+    .triple = "amdgcn-amd-amdhsa",
+    .data_layout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-"
+                   "p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-"
+                   "v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-"
+                   "n32:64-S32-A5-G1-ni:7:8:9",
+    .begin = begin,
+    .syntax = &syntax_hooks,
+    .memory = &memory_hooks,
+    .lowering = &lowering_hooks,
+    .selection = &selection_hooks,
+    .allocation = &allocation_hooks,
+    .timing = &timing_hooks,
+    .program = &program_hooks,
+};
+
+const CgenPlugin *cgen_plugin_entry(uint32_t host_version) {
+    static const CgenPlugin plugin = {.size = sizeof plugin,
+                                      .abi_version = CGEN_ABI_VERSION,
+                                      .name = "amdgpu",
+                                      .family = &family};
+    return host_version >= CGEN_ABI_VERSION ? &plugin : NULL;
+}
