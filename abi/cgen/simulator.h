@@ -1,0 +1,112 @@
+/* Running compiled kernels on the host's CPU.
+ *
+ * A simulator is a plugin of its own, so that compiling never loads it. It offers the ability
+ * CGEN_ABILITY_SIMULATOR and knows what operations do, by name. It knows no encoding: it decodes
+ * through the host. Any plugin can teach it further operations with CGEN_ABILITY_SEMANTICS.
+ *
+ * A run stays on the caller's thread, and runs share nothing mutable. */
+#ifndef CGEN_ABI_SIMULATOR_H
+#define CGEN_ABI_SIMULATOR_H
+
+#include <cgen/instruction.h>
+
+#define CGEN_ABILITY_SIMULATOR "simulator" /* a CgenSimulator */
+#define CGEN_ABILITY_SEMANTICS "semantics" /* a CgenSemanticsTable */
+
+typedef enum CgenArgumentKind {
+    CGEN_ARGUMENT_VALUE = 0,  /* `size` bytes at `data`, passed by value */
+    CGEN_ARGUMENT_BUFFER = 1, /* a pointer to the `size` bytes at `data`, which the run changes */
+    CGEN_ARGUMENT_LOCAL = 2,  /* a pointer to `size` bytes that each workgroup shares */
+    CGEN_ARGUMENT_NULL = 3,
+    CGEN_ARGUMENT_IMAGE = 4,   /* as a buffer, holding packed pixels of `format` in `extent` */
+    CGEN_ARGUMENT_SAMPLER = 5, /* the sampler that `format` names */
+} CgenArgumentKind;
+
+typedef struct CgenArgument {
+    uint32_t kind;      /* CgenArgumentKind */
+    uint32_t extent[3]; /* 0 in the dimensions that the image lacks */
+    void *data;
+    uint64_t size;
+    const char *format;
+} CgenArgument;
+
+/* One launch of a kernel. All that it points to is the caller's, and is used only during the run.
+ */
+typedef struct CgenLaunch {
+    uint32_t size;
+    uint32_t dimensions;
+    const void *code_object;
+    uint64_t code_object_size;
+    const char *kernel;
+    uint32_t global_size[3]; /* in work-items; 1 in unused dimensions */
+    uint32_t local_size[3];
+    uint64_t global_offset[3];
+    uint32_t dynamic_local_bytes;
+    uint32_t stack_bytes; /* for each work-item of a kernel whose stack has no static bound */
+    uint64_t step_limit;  /* instructions that all waves together may execute */
+    const CgenArgument *arguments;
+    uint32_t argument_count;
+    /* Other than 0 for a synthetic run: the arguments are made up, and any address reads as a
+     * function of itself and this seed until it is written. */
+    uint32_t synthetic_seed;
+    /* The rest may be NULL. `report` receives the statistics of a good run, `trace` a line for each
+     * instruction executed, and `written` what a synthetic run changed, by rising address. */
+    void (*report)(void *user, const char *name, uint64_t value);
+    void (*trace)(void *user, const char *line);
+    void (*written)(void *user, uint64_t address, const uint8_t *bytes, uint64_t size);
+    void *user;
+} CgenLaunch;
+
+enum { CGEN_DECODED_OPERANDS = 48 };
+
+/* What one encoding holds: an instruction, or a pair. They point into `operands`. */
+typedef struct CgenDecoded {
+    CgenInstruction instructions[2];
+    CgenOperand operands[CGEN_DECODED_OPERANDS];
+} CgenDecoded;
+
+/* The host, as a simulator sees it during one run. None of these functions leaves by `fail`. */
+typedef struct CgenSimulatorHost CgenSimulatorHost;
+struct CgenSimulatorHost {
+    uint32_t size;
+    /* Chooses the installed processor whose `parameter` is `value`, changed by `features` (as
+     * "+a,-b"). Returns its name, or NULL. The functions below need a processor. */
+    const char *(*choose)(CgenSimulatorHost *, const char *parameter, int64_t value,
+                          const char *features);
+    /* As in CgenHost. */
+    int32_t (*find)(CgenSimulatorHost *, CgenNameKind, const char *name);
+    int64_t (*parameter)(CgenSimulatorHost *, int32_t id);
+    /* Returns how many bytes the encoding takes, or 0 if they are no instruction. */
+    uint32_t (*decode)(CgenSimulatorHost *, const uint8_t *bytes, uint64_t size, CgenDecoded *);
+    const char *(*operation_name)(CgenSimulatorHost *, uint32_t operation);
+    /* Whether the instruction's form has the attribute, and if so its value or default. */
+    bool (*attribute)(CgenSimulatorHost *, const CgenInstruction *, int32_t id, int64_t *value);
+    /* The instruction in assembly syntax, valid until the next call. */
+    const char *(*print)(CgenSimulatorHost *, const CgenInstruction *);
+    /* What the loaded plugins say that an operation does, or NULL. */
+    const struct CgenSemantics *(*semantics)(CgenSimulatorHost *, const char *operation);
+};
+
+typedef struct CgenSimulator {
+    uint32_t size;
+    /* Whether the code object is of this simulator's family. */
+    bool (*accepts)(const void *code_object, uint64_t size);
+    /* Returns false, with the cause in `error`, if the launch is wrong or the code faults. */
+    bool (*run)(CgenSimulatorHost *, const CgenLaunch *, char *error, size_t error_size);
+} CgenSimulator;
+
+/* An operation that works on each lane alone, or once if its first result is not per lane. */
+typedef struct CgenSemantics {
+    const char *operation;
+    uint32_t result_count;
+    /* operands[i] holds the words of positional operand i. Writes those of the results. */
+    void (*compute)(uint32_t *const *operands);
+} CgenSemantics;
+
+typedef struct CgenSemanticsTable {
+    uint32_t size;
+    uint32_t count;
+    const CgenSemantics *entries;
+} CgenSemanticsTable;
+
+#endif
