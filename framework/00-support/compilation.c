@@ -1,0 +1,31 @@
+#include "00-support/compilation.h"
+
+#include <glib.h>
+
+void report_list(Compilation *compilation, Severity severity, CgenLocation location,
+                 const char *format, va_list arguments) {
+    va_list copy;
+    va_copy(copy, arguments);
+    size_t size = (size_t)g_vsnprintf(NULL, 0, format, copy) + 1;
+    va_end(copy);
+    char *message = arena_take(&compilation->module_arena, size);
+    g_vsnprintf(message, size, format, arguments);
+    PUSH(&compilation->module_arena, compilation->diagnostics,
+         (Diagnostic){severity, location, message});
+}
+
+void report(Compilation *compilation, Severity severity, CgenLocation location, const char *format,
+            ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(compilation, severity, location, format, arguments);
+    va_end(arguments);
+}
+
+void fail(Compilation *compilation, CgenLocation location, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(compilation, SEVERITY_ERROR, location, format, arguments);
+    va_end(arguments);
+    longjmp(compilation->failure, 1);
+}

@@ -1,0 +1,30 @@
+# cgen_add_plugin(NAME [DESCRIPTION FILE [REQUIRES PLUGIN] [DEPENDS FILE...]] [SOURCES FILE...])
+#
+# Builds NAME.so in CGEN_PLUGIN_OUTPUT_DIRECTORY. A DESCRIPTION is compiled, embedded and given an
+# entry point, so that such a plugin needs no C. DEPENDS lists the files that it reads. Without a
+# description, SOURCES define cgen_plugin_entry.
+function(cgen_add_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 plugin "" "DESCRIPTION;REQUIRES" "DEPENDS;SOURCES")
+  add_library(${name} MODULE ${plugin_SOURCES})
+  target_link_libraries(${name} PRIVATE cgen-abi)
+  set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden
+                        LIBRARY_OUTPUT_DIRECTORY "${CGEN_PLUGIN_OUTPUT_DIRECTORY}")
+  if(NOT plugin_DESCRIPTION)
+    return()
+  endif()
+
+  cmake_path(ABSOLUTE_PATH plugin_DESCRIPTION)
+  find_program(XXD xxd REQUIRED)
+  set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  # An image that has not changed is not compiled into the plugin again.
+  add_custom_command(
+    OUTPUT ${stem}.image
+    BYPRODUCTS ${stem}.inc
+    COMMAND cgen-plugin compile ${plugin_DESCRIPTION} -o ${stem}.image
+    COMMAND ${XXD} -i < ${stem}.image > ${stem}.new
+    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${stem}.new ${stem}.inc
+    DEPENDS cgen-plugin ${plugin_DESCRIPTION} ${plugin_DEPENDS}
+    COMMENT "Compiling the description of ${name}")
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin-entry.c.in ${stem}.c @ONLY)
+  target_sources(${name} PRIVATE ${stem}.c ${stem}.image)
+endfunction()

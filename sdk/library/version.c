@@ -1,0 +1,3 @@
+const char *cgen_version(void) {
+    return CGEN_VERSION;
+}
