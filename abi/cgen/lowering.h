@@ -1,0 +1,45 @@
+/* Legalisation: the family says what the machine has, and the host rewrites all else.
+ *
+ * Each instruction that is not legal is offered to `rewrite` as it is. If the hook declines, the
+ * host takes one step (a vector becomes its elements, a narrow integer a word, a wide one several),
+ * and treats each new instruction in the same way. One whose types are legal is offered to `lower`,
+ * and only then gets the host's own expansion.
+ *
+ * While these hooks run, `ir->build` legalises what it is given, so they may build with any type
+ * and operator, except for phis and terminators. Pointers are already integers: a SPACE_CAST
+ * names its spaces as below, and an intrinsic has that of its first pointer in detail.access. */
+#ifndef CGEN_ABI_LOWERING_H
+#define CGEN_ABI_LOWERING_H
+
+#include <cgen/ir.h>
+
+/* In the detail.bits of a SPACE_CAST. */
+#define CGEN_CAST_SPACES(from, to) ((uint64_t)(from) | (uint64_t)(to) << 8)
+#define CGEN_CAST_FROM(bits) ((uint32_t)(bits)&0xffu)
+#define CGEN_CAST_TO(bits) ((uint32_t)(bits) >> 8)
+
+typedef enum CgenAtomicMethod {
+    CGEN_ATOMIC_NATIVE = 0,   /* one instruction */
+    CGEN_ATOMIC_BY_LOOP = 1,  /* around a compare-and-swap of at least a word */
+    CGEN_ATOMIC_UNSHARED = 2, /* no other thread sees the memory: a load and a store */
+} CgenAtomicMethod;
+
+typedef struct CgenLoweringHooks {
+    uint32_t size;
+    /* Whether the machine has this operation on values; `operand` is the type of the first one.
+     * A type is legal if its PHI is, as i1, i32 and i64 must be. */
+    bool (*is_legal)(CgenContext *, CgenOperator, CgenType result, CgenType operand);
+    /* Returns what replaces the instruction (any value, if it has no result), or 0 to decline.
+     * Besides what `is_legal` refuses, it gets memory accesses, intrinsics, operators with
+     * effects, and at each use a SYMBOL that is not being called. A SYMBOL that is built with an
+     * integer type stays as it is. The node lasts until the hook returns. */
+    CgenValue (*rewrite)(CgenContext *, const CgenNode *);
+    /* Likewise once the types are legal; memory accesses then have their `bytes`. */
+    CgenValue (*lower)(CgenContext *, const CgenNode *);
+    /* For an ATOMIC or a COMPARE_SWAP. */
+    CgenAtomicMethod (*atomic_method)(CgenContext *, const CgenNode *);
+    /* Whether calls pass two 16-bit elements of a vector in one word, or each in its own. */
+    bool (*passes_pairs)(CgenContext *);
+} CgenLoweringHooks;
+
+#endif
