@@ -1,0 +1,63 @@
+/* What makes a program of compiled functions: frames, far branches, relocations, and whatever the
+ * target's loader wants beside the code. Functions are compiled callees first, as far as recursion
+ * allows. */
+#ifndef CGEN_ABI_PROGRAM_H
+#define CGEN_ABI_PROGRAM_H
+
+#include <cgen/machine.h>
+#include <cgen/object.h>
+
+typedef enum CgenRelocationFlag {
+    CGEN_RELOCATION_RELATIVE = 1 << 0, /* less the address of the field */
+    CGEN_RELOCATION_TABLE = 1 << 1,    /* of the symbol's slot in the global offset table */
+    CGEN_RELOCATION_HIGH = 1 << 2,     /* the upper 32 bits */
+} CgenRelocationFlag;
+
+/* A relocation type. A symbol operand's `modifiers` hold its ELF number. */
+typedef struct CgenRelocation {
+    const char *suffix; /* what follows the symbol in assembly, such as "@lo"; else empty */
+    uint8_t bytes;      /* 4 or 8; 0 for a number that is not in use */
+    uint8_t flags;      /* CgenRelocationFlag */
+} CgenRelocation;
+
+/* Registers as bits, by their number. */
+typedef struct CgenRegisterUse {
+    const uint64_t *named;   /* by any operand other than a clobber */
+    const uint64_t *written; /* defined or clobbered */
+} CgenRegisterUse;
+
+/* How code is laid out. */
+typedef struct CgenCodeLayout {
+    uint32_t alignment; /* of the function's entry, in bytes */
+    /* The operation that reads the address of the instruction after it, or CGEN_NOT_FOUND. The
+     * compiler's relative operands count from the latest such address, whatever lies between. */
+    int32_t anchor;
+} CgenCodeLayout;
+
+typedef struct CgenProgramHooks {
+    uint32_t size;
+    const CgenRelocation *relocations; /* by ELF number */
+    uint32_t relocation_count;
+    uint32_t rebase_relocation; /* the loader's type that adds the load address to the addend */
+    uint32_t filler;            /* the word that pads code */
+
+    /* Fills in the header. Symbols have their summaries. */
+    void (*begin_module)(CgenContext *);
+    /* Whether the variables of an address space lie in the object file. */
+    bool (*is_stored)(CgenContext *, uint32_t space);
+    /* Once registers are assigned: emits what goes first in the function, and then what goes
+     * before the last instruction of each block that has no successor. */
+    void (*prologue)(CgenContext *, const CgenRegisterUse *);
+    void (*epilogue)(CgenContext *, const CgenInstruction *last);
+    CgenCodeLayout (*code_layout)(CgenContext *);
+    /* If a branch cannot go `distance` bytes from its own start, emits what replaces it and
+     * returns true. There, block `after` is the end of the replacement, and a block operand with a
+     * relocation in its `modifiers` becomes that part of the distance from the anchor. */
+    bool (*relax_branch)(CgenContext *, const CgenInstruction *, int64_t distance, uint32_t after);
+    /* The function's code has been written. */
+    void (*end_function)(CgenContext *, const CgenRegisterUse *, uint64_t code_bytes);
+    /* All code has been written; the variables follow. */
+    void (*end_module)(CgenContext *);
+} CgenProgramHooks;
+
+#endif
