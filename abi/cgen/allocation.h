@@ -38,16 +38,15 @@ typedef struct CgenRegisterRules {
     uint32_t scalars_per_register;
 } CgenRegisterRules;
 
-/* What allocation made of a function. */
-typedef struct CgenFrame {
-    CgenRegisterSet used;    /* read or written by its own instructions */
-    CgenRegisterSet written; /* or destroyed by what it calls */
-    /* The per-lane registers that hold spilled scalars, and so change in inactive lanes too. No
+/* The room that a function's spilled values need. */
+typedef struct CgenSpillArea {
+    uint32_t scalar_slots, lane_slots; /* in words */
+    /* The per-lane registers that hold the scalars' slots, and so change in inactive lanes too. No
      * call destroys them. */
     const uint32_t *whole_wave;
     uint32_t whole_wave_count;
-    uint32_t spill_slots[CGEN_BANK_LIMIT]; /* words; per-lane banks count theirs in the first */
-} CgenFrame;
+    CgenRegisterSet used; /* all that the function's instructions name or destroy */
+} CgenSpillArea;
 
 typedef struct CgenAllocationHooks {
     uint32_t size;
@@ -63,10 +62,11 @@ typedef struct CgenAllocationHooks {
     void (*move)(CgenContext *, CgenOperand to, CgenOperand from);
     /* Exchanges two registers of one bank. */
     void (*swap)(CgenContext *, CgenOperand, CgenOperand);
-    /* Move registers to and from their spill slots, which start at `slot`. Of the frame, `used`
-     * and `written` do not yet cover the code of hooks. */
-    void (*spill)(CgenContext *, const CgenFrame *, CgenOperand from, uint32_t slot);
-    void (*reload)(CgenContext *, const CgenFrame *, CgenOperand to, uint32_t slot);
+    /* Called before the next two, if anything is spilled. The area lasts for the function. */
+    void (*begin_spills)(CgenContext *, const CgenSpillArea *);
+    /* Move registers to and from their slots, which start at `slot`. */
+    void (*spill)(CgenContext *, CgenOperand from, uint32_t slot);
+    void (*reload)(CgenContext *, CgenOperand to, uint32_t slot);
 } CgenAllocationHooks;
 
 #endif
