@@ -1,0 +1,24 @@
+/* The rules that make IR well formed. The reader holds input to them, and the verifier holds each
+ * pass's output to them. */
+#ifndef CGEN_IR_CHECK_H
+#define CGEN_IR_CHECK_H
+
+#include "03-ir/graph.h"
+
+/* Returns what is wrong with the types of one of the framework's operations, or NULL. `as_read`
+ * leaves out the liberties of legal IR, such as integers for pointers. */
+const char *check_types(const Function *function, const Node *node, bool as_read);
+
+typedef struct Fault {
+    Value value; /* 0 if there is no fault */
+    const char *cause;
+} Fault;
+
+/* Checks that definitions dominate their uses, and phis against predecessors, in the reachable
+ * blocks. Uses the scratch arena. */
+Fault check_flow(const Function *function, const Graph *graph);
+
+/* Fails the compilation if any rule is broken. */
+void verify_function(const Function *function);
+
+#endif
