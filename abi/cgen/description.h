@@ -18,7 +18,7 @@ typedef enum CgenSectionId {
     CGEN_SECTION_FEATURES = 2,         /* CgenFeature */
     CGEN_SECTION_PROCESSORS = 3,       /* CgenProcessor; the first is the default */
     CGEN_SECTION_REQUIREMENTS = 4,     /* CgenRequirement; the first always holds */
-    CGEN_SECTION_PARAMETERS = 5,       /* CgenParameter */
+    CGEN_SECTION_PARAMETERS = 5,       /* CgenTunable */
     CGEN_SECTION_SETTINGS = 6,         /* CgenSetting */
     CGEN_SECTION_TRAITS = 7,           /* uint32_t: names */
     CGEN_SECTION_INTRINSICS = 8,       /* CgenIntrinsic */
@@ -129,10 +129,10 @@ typedef struct CgenRequirement {
 } CgenRequirement;
 
 /* Its value is that of the last of its settings that applies, or 0. */
-typedef struct CgenParameter {
+typedef struct CgenTunable {
     uint32_t name;
     uint16_t first_setting, setting_count;
-} CgenParameter;
+} CgenTunable;
 
 #define CGEN_ANY_PROCESSOR 0xffffffffu
 
@@ -164,12 +164,12 @@ typedef struct CgenIntrinsic {
 
 /* Registers and constants. */
 
-typedef enum CgenBankRole {
-    CGEN_BANK_SCALAR = 1 << 0,   /* holds uniform values */
-    CGEN_BANK_VECTOR = 1 << 1,   /* holds divergent values */
-    CGEN_BANK_MASK = 1 << 2,     /* holds lane masks */
-    CGEN_BANK_PER_LANE = 1 << 3, /* each lane has its own */
-} CgenBankRole;
+typedef enum CgenBankFlag {
+    CGEN_BANK_FOR_SCALAR = 1 << 0, /* holds uniform values */
+    CGEN_BANK_FOR_VECTOR = 1 << 1, /* holds divergent values */
+    CGEN_BANK_FOR_MASK = 1 << 2,   /* holds lane masks */
+    CGEN_BANK_PER_LANE = 1 << 3,   /* each lane has its own */
+} CgenBankFlag;
 
 enum { CGEN_MAX_BANKS = 4, CGEN_MAX_GROUPS = 24, CGEN_MAX_TUPLE = 32 };
 
@@ -177,7 +177,7 @@ enum { CGEN_MAX_BANKS = 4, CGEN_MAX_GROUPS = 24, CGEN_MAX_TUPLE = 32 };
 typedef struct CgenBank {
     uint32_t name;
     uint16_t first, count;
-    uint16_t roles; /* CgenBankRole */
+    uint16_t roles; /* CgenBankFlag */
     uint16_t requirement;
 } CgenBank;
 
@@ -381,6 +381,7 @@ typedef enum CgenSlotFlag {
     CGEN_SLOT_NO_COMMA = 1 << 9,   /* follows the operand before it after a space */
     CGEN_SLOT_CONSTANT = 1 << 10,  /* an attribute that can only have its default */
     CGEN_SLOT_UNCOUNTED = 1 << 11, /* does not count against `scalar_limit` */
+    CGEN_SLOT_WRITTEN = 1 << 12,   /* an attribute that the text must give */
 } CgenSlotFlag;
 
 /* Where one operand or attribute goes. After `flip`, bits of its value outside `covered` must be

@@ -49,7 +49,7 @@ static void derive_alignments(Target *target) {
                    CGEN_MAX_TUPLE + 1 - rules[i].size);
 }
 
-static uint32_t bank_with_role(const Target *target, CgenBankRole role) {
+static uint32_t bank_with_role(const Target *target, CgenBankFlag role) {
     for (uint32_t bank = 0; bank < target->bank_count; bank++)
         if (target->banks[bank].roles & role)
             return bank;
@@ -85,9 +85,9 @@ void target_init(Target *target, const CgenImage *image, uint32_t processor,
         .slots = CGEN_RECORDS(image, CgenSlot, CGEN_SECTION_SLOTS),
         .pieces = CGEN_RECORDS(image, CgenPiece, CGEN_SECTION_PIECES),
     };
-    target->scalar_bank = bank_with_role(target, CGEN_BANK_SCALAR);
-    target->vector_bank = bank_with_role(target, CGEN_BANK_VECTOR);
-    target->mask_bank = bank_with_role(target, CGEN_BANK_MASK);
+    target->scalar_bank = bank_with_role(target, CGEN_BANK_FOR_SCALAR);
+    target->vector_bank = bank_with_role(target, CGEN_BANK_FOR_VECTOR);
+    target->mask_bank = bank_with_role(target, CGEN_BANK_FOR_MASK);
     derive(target);
 }
 
@@ -132,8 +132,8 @@ int32_t target_find(const Target *target, CgenNameKind kind, const char *name) {
 }
 
 int64_t target_parameter(const Target *target, uint32_t id) {
-    const CgenParameter *parameter =
-        &TARGET_RECORDS(target, CgenParameter, CGEN_SECTION_PARAMETERS)[id];
+    const CgenTunable *parameter =
+        &TARGET_RECORDS(target, CgenTunable, CGEN_SECTION_PARAMETERS)[id];
     const CgenSetting *settings =
         TARGET_RECORDS(target, CgenSetting, CGEN_SECTION_SETTINGS) + parameter->first_setting;
     for (uint32_t i = parameter->setting_count; i-- > 0;)

@@ -20,10 +20,10 @@ function(cgen_add_plugin name)
   add_custom_command(
     OUTPUT ${stem}.image
     BYPRODUCTS ${stem}.inc
-    COMMAND cgen-plugin compile ${plugin_DESCRIPTION} -o ${stem}.image
+    COMMAND cgen-compile-description ${plugin_DESCRIPTION} ${stem}.image
     COMMAND ${XXD} -i < ${stem}.image > ${stem}.new
     COMMAND ${CMAKE_COMMAND} -E copy_if_different ${stem}.new ${stem}.inc
-    DEPENDS cgen-plugin ${plugin_DESCRIPTION} ${plugin_DEPENDS}
+    DEPENDS cgen-compile-description ${plugin_DESCRIPTION} ${plugin_DEPENDS}
     COMMENT "Compiling the description of ${name}")
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin-entry.c.in ${stem}.c @ONLY)
   target_sources(${name} PRIVATE ${stem}.c ${stem}.image)

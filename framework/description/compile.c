@@ -1,0 +1,82 @@
+/* The order in which a description's statements are read. */
+#include "description/compile.h"
+
+#include "description/internal.h"
+
+#pragma weak timing_statements
+#pragma weak pattern_statements
+
+static const StatementKind *const statement_lists[] = {
+    feature_statements, register_statements, operation_statements, format_statements,
+    binding_statements, property_statements, timing_statements,    pattern_statements,
+};
+
+/* A kind may have several keywords, separated by spaces. */
+static bool is_of_kind(const Line *line, const StatementKind *kind) {
+    size_t length = strlen(line->tokens[0]);
+    for (const char *word = kind->keyword; *word; word += strspn(word, " ")) {
+        if (strcspn(word, " ") == length && memcmp(word, line->tokens[0], length) == 0)
+            return true;
+        word += strcspn(word, " ");
+    }
+    return false;
+}
+
+static void check_keyword(const Line *line) {
+    for (size_t i = 0; i < COUNT_OF(statement_lists); i++)
+        for (const StatementKind *kind = statement_lists[i]; kind && kind->keyword; kind++)
+            if (is_of_kind(line, kind))
+                return;
+    line_fail(line, "unknown statement '%s'", line->tokens[0]);
+}
+
+static void read_kind(Description *description, const StatementKind *kind) {
+    for (uint32_t i = 0; i < description->statements.count; i++) {
+        Line *line = description->statements.items[i].line;
+        if (!is_of_kind(line, kind))
+            continue;
+        line->cursor = 1;
+        description->statement_is_own = description->statements.items[i].is_own;
+        kind->read(description, line);
+        line_expect_end(line);
+    }
+    if (kind->finish)
+        kind->finish(description);
+}
+
+static void *compile(Description *description, const char *path, size_t *size) {
+    if (setjmp(description->failure))
+        return NULL;
+    description_intern(description, "");
+    load_statements(description, path);
+    for (uint32_t i = 0; i < description->statements.count; i++)
+        check_keyword(description->statements.items[i].line);
+    for (size_t i = 0; i < COUNT_OF(statement_lists); i++)
+        for (const StatementKind *kind = statement_lists[i]; kind && kind->keyword; kind++)
+            read_kind(description, kind);
+    if (!description_count(description, CGEN_SECTION_PROCESSORS))
+        description_fail(description, "%s: error: the description has no processor", path);
+    return build_image(description, size);
+}
+
+void *compile_description(const char *path, size_t *size, char **error) {
+    Description *description = g_new0(Description, 1);
+    for (uint32_t i = 0; i < NAME_KIND_COUNT; i++)
+        description->names[i] = g_hash_table_new(g_str_hash, g_str_equal);
+    description->strings = g_hash_table_new(g_str_hash, g_str_equal);
+    description->states = g_hash_table_new(NULL, NULL);
+    description->runs =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+
+    void *image = compile(description, path, size);
+    *error = description->error;
+
+    for (uint32_t i = 0; i < NAME_KIND_COUNT; i++)
+        g_hash_table_destroy(description->names[i]);
+    g_hash_table_destroy(description->strings);
+    g_hash_table_destroy(description->states);
+    g_hash_table_destroy(description->runs);
+    arena_destroy(&description->arena);
+    g_free(description);
+    return image;
+}
