@@ -2,6 +2,7 @@
 
 #include "00-support/text.h"
 #include "03-ir/function.h"
+#include "09-machine/machine.h"
 
 #include <glib.h>
 
@@ -18,6 +19,9 @@ STAGE void choose_banks(Compilation *);
 STAGE void merge_accesses(Compilation *);
 STAGE void select_instructions(Compilation *);
 STAGE void reconverge(Compilation *);
+STAGE void coalesce(Compilation *);
+STAGE void build_frame(Compilation *);
+STAGE void add_hints(Compilation *);
 STAGE void schedule(Compilation *);
 STAGE void spill(Compilation *);
 STAGE void assign_registers(Compilation *);
@@ -46,14 +50,25 @@ static const Pass module_passes[] = {
 };
 
 static const Pass function_passes[] = {
-    {"simplify", simplify_function}, {"legalise", legalise_function},
-    {"optimise", optimise_function}, {"uniformity", analyse_uniformity},
-    {"banks", choose_banks},         {"merge", merge_accesses},
-    {"select", select_instructions}, {"reconverge", reconverge},
-    {"schedule", schedule},          {"spill", spill},
-    {"assign", assign_registers},    {"expand", expand},
-    {"lay-out", lay_out_blocks},     {"schedule-again", schedule_again},
-    {"waits", insert_waits},         {"hazards", avoid_hazards},
+    {"simplify", simplify_function},
+    {"legalise", legalise_function},
+    {"optimise", optimise_function},
+    {"uniformity", analyse_uniformity},
+    {"banks", choose_banks},
+    {"merge", merge_accesses},
+    {"select", select_instructions},
+    {"reconverge", reconverge},
+    {"coalesce", coalesce},
+    {"schedule", schedule},
+    {"spill", spill},
+    {"assign", assign_registers},
+    {"expand", expand},
+    {"frame", build_frame},
+    {"lay-out", lay_out_blocks},
+    {"schedule-again", schedule_again},
+    {"waits", insert_waits},
+    {"hazards", avoid_hazards},
+    {"hints", add_hints},
     {"emit", emit_function},
 };
 
@@ -73,7 +88,8 @@ static void print_state(Compilation *compilation, const Pass *pass) {
 }
 
 static void verify_state(const Compilation *compilation) {
-    if (compilation->machine && verify_machine_function)
+    if (compilation->machine && compilation->machine->stage != STAGE_SELECTED &&
+        verify_machine_function)
         verify_machine_function(compilation->machine);
     else if (!compilation->machine && compilation->function && verify_function)
         verify_function(compilation->function);

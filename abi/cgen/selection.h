@@ -21,9 +21,59 @@ typedef struct CgenSelectionServices {
     /* An operand as units in a bank of the description. Only what is uniform may leave a per-lane
      * bank for a scalar one. */
     CgenOperand (*move_to_bank)(CgenContext *, CgenOperand, uint32_t bank);
-    /* As the machine's `emit`, but first moves each source that the operation cannot take into a
-     * register that it can. */
+    /* As the machine's `emit`. During selection, the host moves each operand that an operation
+     * cannot take into a register that it can. */
     void (*emit)(CgenContext *, const CgenInstruction *);
+    /* Whether the instruction that is being selected is a value's only user. */
+    bool (*has_one_use)(CgenContext *, CgenValue);
+    /* The function's parameters and result, as legalisation has split them. */
+    const CgenSignature *(*signature)(CgenContext *);
 } CgenSelectionServices;
+
+typedef enum CgenUniformity {
+    CGEN_AS_OPERANDS = 0,
+    CGEN_ALWAYS_DIVERGENT = 1,
+    CGEN_ALWAYS_UNIFORM = 2,
+} CgenUniformity;
+
+/* The instructions that the host writes by itself, and their operands. */
+typedef enum CgenControl {
+    CGEN_CONTROL_JUMP = 0, /* target, as for all the branches */
+    CGEN_CONTROL_BRANCH_IF_FLAG = 1,
+    CGEN_CONTROL_BRANCH_UNLESS_FLAG = 2,
+    CGEN_CONTROL_BRANCH_IF_NO_LANE = 3,
+    CGEN_CONTROL_BRANCH_IF_ANY_LANE = 4,
+    CGEN_CONTROL_MASK_MOVE = 5, /* result, source */
+    /* Result, two sources. These three set the flag if the result is not 0. */
+    CGEN_CONTROL_MASK_AND = 6,
+    CGEN_CONTROL_MASK_AND_NOT = 7,
+    CGEN_CONTROL_MASK_OR = 8,
+    CGEN_CONTROL_MASK_SELECT = 9, /* result, the source if the flag is set, the source if not */
+    /* Result, mask. Saves the active lanes, and narrows them to those in the mask, or to those
+     * outside it. Either may be missing. */
+    CGEN_CONTROL_SAVE_AND_NARROW = 10,
+    CGEN_CONTROL_SAVE_AND_EXCLUDE = 11,
+    CGEN_CONTROL_COUNT = 12,
+} CgenControl;
+
+typedef struct CgenSelectionHooks {
+    uint32_t size;
+    uint32_t active_lanes; /* the number of the register that holds their mask */
+    uint32_t flag;         /* the number of the wave's condition flag */
+    /* The operation that plays this part, or CGEN_NOT_FOUND. */
+    int32_t (*control)(CgenContext *, CgenControl);
+    /* Asked of parameters, calls, inline assembly, named registers, loads and atomics. */
+    CgenUniformity (*uniformity)(CgenContext *, CgenValue);
+    /* Whether a load whose address is in a scalar bank may go to one. */
+    bool (*is_scalar_load)(CgenContext *, CgenValue);
+    /* Emits `operation` for a pattern that names a hook. `matched` has the value of each node of
+     * the pattern, in the order of its text. Returns false to pass to the next pattern, before it
+     * has asked for an operand or emitted anything. */
+    bool (*complete)(CgenContext *, uint32_t hook, uint32_t operation, const CgenValue *matched);
+    /* Selects a value that no pattern takes, or returns false if it cannot. */
+    bool (*select)(CgenContext *, CgenValue);
+    /* Called last in each function, for the code that opens it. */
+    void (*enter)(CgenContext *);
+} CgenSelectionHooks;
 
 #endif

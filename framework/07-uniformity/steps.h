@@ -1,0 +1,56 @@
+/* The steps of `analyse_uniformity`. */
+#ifndef CGEN_UNIFORMITY_STEPS_H
+#define CGEN_UNIFORMITY_STEPS_H
+
+#include "03-ir/graph.h"
+#include "07-uniformity/uniformity.h"
+
+void lower_switches(Function *function);
+/* Gives the graph the shape that uniformity.h promises, and returns it. */
+Graph normalise_control_flow(Function *function);
+/* A plan with all but what depends on divergence. */
+LanePlan *order_blocks(const Function *function, const Graph *graph);
+/* Completes the function's plan. */
+void find_divergence(Function *function);
+/* Wraps a loop over their values around each instruction whose scalar operands are divergent.
+ * Returns whether there was one, which outdates the plan. */
+bool add_waterfall_loops(Function *function);
+/* Keeps in per-lane registers what lanes need again after they were parked. */
+void preserve_parked_values(Function *function);
+
+static inline Value insert_operation(Function *function, CgenOperator operation, Type type,
+                                     uint64_t detail, uint32_t count, Value *operands) {
+    return value_insert(function, &(Node){.operation = (uint16_t)operation,
+                                          .type = type,
+                                          .operand_count = count,
+                                          .operands = operands,
+                                          .detail.bits = detail});
+}
+
+static inline Value insert_compare(Function *function, uint32_t predicate, Value value,
+                                   uint32_t constant) {
+    Value operands[] = {value, value_constant(function, CGEN_I32, constant)};
+    return insert_operation(function, CGEN_OP_ICMP, CGEN_I1, predicate, 2, operands);
+}
+
+static inline void insert_jump(Function *function, Block target) {
+    insert_operation(function, CGEN_OP_JUMP, CGEN_VOID, 0, 0, &target);
+}
+
+static inline void insert_branch(Function *function, Value condition, Block taken, Block other) {
+    insert_operation(function, CGEN_OP_BRANCH, CGEN_VOID, 0, 1, (Value[]){condition, taken, other});
+}
+
+/* A new block that only jumps to `target`. Leaves the cursor at its end. */
+static inline Block forwarding_block(Function *function, Block target) {
+    Block block = block_new(function);
+    cursor_at_end(function, block);
+    insert_jump(function, target);
+    return block;
+}
+
+static inline bool is_phi(const Function *function, Value value) {
+    return node_at(function, value)->operation == CGEN_OP_PHI;
+}
+
+#endif
