@@ -42,7 +42,7 @@ typedef struct CgenMemoryHooks {
     /* How many bytes of arrays with run-time indices the current function may hold in registers. */
     uint32_t (*array_budget)(CgenContext *);
     /* The bits that are known to be 0 in what an intrinsic gives. Builds nothing. */
-    uint64_t (*known_zeros)(CgenContext *, CgenValue);
+    uint64_t (*known_zeros)(CgenContext *, const CgenNode *);
 } CgenMemoryHooks;
 
 #endif

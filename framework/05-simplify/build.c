@@ -1,5 +1,5 @@
 /* Shorthands for fold_build. */
-#include "05-simplify/fold.h"
+#include "05-simplify/rules.h"
 
 static Value build(Function *function, CgenOperator operation, Type type, const Value *operands,
                    uint32_t count, uint64_t detail) {
@@ -47,4 +47,21 @@ Value build_part(Function *function, Type type, Value whole, uint32_t first_word
 
 Value build_pack(Function *function, Type type, const Value *parts, uint32_t count) {
     return build(function, CGEN_OP_PACK, type, parts, count, 0);
+}
+
+Value build_flagged(Function *function, CgenOperator operation, Value left, Value right,
+                    uint32_t flags) {
+    return fold_build(function, &(Node){.operation = (uint16_t)operation,
+                                        .flags = flags,
+                                        .type = type_of(function, left),
+                                        .operand_count = 2,
+                                        .operands = (Value[]){left, right}});
+}
+
+Value build_shift(Function *function, CgenOperator operation, Value value, uint32_t amount) {
+    return build_binary(function, operation, value, value_constant(function, CGEN_I32, amount));
+}
+
+Value build_pair(Function *function, Value low, Value high) {
+    return build_pack(function, CGEN_I64, (Value[]){low, high}, 2);
 }

@@ -1,0 +1,154 @@
+/* Code motion, after Click's: a walk forward finds how high each value could go, and a walk
+ * backward places it, knowing where its users have gone. Either move can lengthen live ranges, so a
+ * loop gives up only so many words, and a value sinks only if that frees as much as it holds. */
+#include "05-simplify/passes.h"
+#include "05-simplify/rules.h"
+
+enum { HOISTED_WORDS = 16, CLIMB_LIMIT = 16 };
+
+typedef struct Range {
+    Block highest;     /* that its operands allow */
+    Block lowest;      /* that dominates all its uses so far */
+    Block required;    /* where a user that was hoisted past it has gone, or 0 */
+    uint32_t last_use; /* the latest position of a block that uses it */
+} Range;
+
+typedef struct Mover {
+    Function *function;
+    const Graph *graph;
+    Range *ranges;           /* by Value */
+    Value *first_hoisted;    /* by Block */
+    uint32_t *hoisted_words; /* by loop header */
+} Mover;
+
+static bool is_below(const Mover *mover, Block block, Block other) {
+    return mover->graph->blocks[block].tree_start > mover->graph->blocks[other].tree_start;
+}
+
+static void note_use(Mover *mover, Value value, Block block) {
+    const Graph *graph = mover->graph;
+    Range *range = &mover->ranges[value];
+    Block home = instruction_at(mover->function, value)->block;
+    if (!home)
+        return;
+    if (graph->blocks[block].position > range->last_use)
+        range->last_use = graph->blocks[block].position;
+    if (block == home || !graph_dominates(graph, home, block)) {
+        if (block != home && (!range->required || is_below(mover, range->required, block)))
+            range->required = block;
+        range->lowest = home;
+        return;
+    }
+    Block lowest = range->lowest ? range->lowest : block;
+    for (uint32_t step = 0; !graph_dominates(graph, lowest, block); step++)
+        lowest = step < CLIMB_LIMIT ? graph->blocks[lowest].dominator : home;
+    range->lowest = lowest;
+}
+
+static void find_highest(Mover *mover, Block block) {
+    Function *function = mover->function;
+    FOR_EACH_VALUE(function, block, value) {
+        const Node *node = node_at(function, value);
+        Block highest = block;
+        if (node->operation == CGEN_OP_PHI) {
+            for (uint32_t index = 0; index < node->operand_count; index++)
+                note_use(mover, node->operands[index], node_blocks(node)[index]);
+        } else if (mover->graph->blocks[block].loop && is_movable(function, node)) {
+            highest = ENTRY_BLOCK;
+            for (uint32_t index = 0; index < node->operand_count; index++)
+                if (is_below(mover, mover->ranges[node->operands[index]].highest, highest))
+                    highest = mover->ranges[node->operands[index]].highest;
+        }
+        mover->ranges[value].highest = highest;
+    }
+}
+
+/* The block before the loop, if the value should go there; else 0. */
+static Block place_before_loop(Mover *mover, Value value, Block block) {
+    const GraphBlock *blocks = mover->graph->blocks;
+    const Node *node = node_at(mover->function, value);
+    Block header = blocks[block].loop;
+    Block before = blocks[header].dominator;
+    if (!header || is_below(mover, mover->ranges[value].highest, before) ||
+        blocks[before].loop != blocks[header].outer_loop || is_free(mover->function, node))
+        return 0;
+    uint32_t words = mover->hoisted_words[header] + type_words(mover->function, node->type);
+    if (words > HOISTED_WORDS)
+        return 0;
+    mover->hoisted_words[header] = words;
+    return before;
+}
+
+static bool sinking_frees_registers(const Mover *mover, const Node *node, Block target) {
+    uint32_t words = 0;
+    for (uint32_t index = 0; index < node->operand_count; index++) {
+        const Instruction *operand = instruction_at(mover->function, node->operands[index]);
+        if (operand->block &&
+            mover->ranges[node->operands[index]].last_use < mover->graph->blocks[target].position)
+            words += type_words(mover->function, operand->node.type);
+    }
+    return words <= type_words(mover->function, node->type);
+}
+
+/* The innermost arm of a branch, in the same loop, that holds all uses; or 0. */
+static Block place_in_branch(const Mover *mover, Value value, Block block) {
+    const GraphBlock *blocks = mover->graph->blocks;
+    Block target = mover->ranges[value].lowest;
+    for (uint32_t step = 0; target && is_below(mover, target, block) && step < CLIMB_LIMIT;
+         step++) {
+        if (blocks[target].predecessors.count == 1 && blocks[target].loop == blocks[block].loop) {
+            const Node *node = node_at(mover->function, value);
+            return is_movable(mover->function, node) && sinking_frees_registers(mover, node, target)
+                       ? target
+                       : 0;
+        }
+        target = blocks[target].dominator;
+    }
+    return 0;
+}
+
+static void hoist(Mover *mover, Value value, Block target) {
+    Value *first = &mover->first_hoisted[target];
+    cursor_before(mover->function, *first ? *first : terminator_of(mover->function, target));
+    value_move_to_cursor(mover->function, value);
+    *first = value;
+    mover->ranges[value].required = 0;
+}
+
+static void sink(Function *function, Value value, Block target) {
+    Value first = function->blocks.items[target].first;
+    if (is_operation(function, first, CGEN_OP_PHI))
+        cursor_after(function, first);
+    else
+        cursor_before(function, first);
+    value_move_to_cursor(function, value);
+}
+
+static void place(Mover *mover, Value value, Block block) {
+    Block target = mover->ranges[value].required;
+    if (target || (target = place_before_loop(mover, value, block)))
+        hoist(mover, value, target);
+    else if ((target = place_in_branch(mover, value, block)))
+        sink(mover->function, value, target);
+    const Node *node = node_at(mover->function, value);
+    for (uint32_t index = 0; index < node->operand_count; index++)
+        note_use(mover, node->operands[index], target ? target : block);
+}
+
+void move_values(Function *function, const Graph *graph) {
+    if (graph->order.count == 1)
+        return;
+    Arena *scratch = scratch_of(function);
+    Mover mover = {function, graph, NEW_ARRAY(scratch, Range, function->values.count),
+                   NEW_ARRAY(scratch, Value, function->blocks.count),
+                   NEW_ARRAY(scratch, uint32_t, function->blocks.count)};
+    for (uint32_t position = 0; position < graph->order.count; position++)
+        find_highest(&mover, graph->order.items[position]);
+    for (uint32_t position = graph->order.count; position--;) {
+        FOR_EACH_VALUE_BACKWARD(function, graph->order.items[position], value) {
+            if (is_operation(function, value, CGEN_OP_PHI))
+                break;
+            place(&mover, value, graph->order.items[position]);
+        }
+    }
+}
