@@ -7,7 +7,7 @@ extern PART const struct CgenMemoryHooks memory_hooks;
 extern PART const struct CgenLoweringHooks lowering_hooks;
 extern PART const struct CgenSelectionHooks selection_hooks;
 extern PART const struct CgenAllocationHooks allocation_hooks;
-extern PART const struct CgenTimingHooks timing_hooks;
+extern PART const struct CgenInlineAssemblyHooks inline_assembly_hooks;
 extern PART const struct CgenProgramHooks program_hooks;
 
 uint32_t required_name(CgenContext *context, CgenNameKind kind, const char *name) {
@@ -36,7 +36,7 @@ static const CgenFamily family = {
     .lowering = &lowering_hooks,
     .selection = &selection_hooks,
     .allocation = &allocation_hooks,
-    .timing = &timing_hooks,
+    .inline_assembly = &inline_assembly_hooks,
     .program = &program_hooks,
 };
 

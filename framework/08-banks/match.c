@@ -1,0 +1,99 @@
+#include "08-banks/match.h"
+
+#include "00-support/bits.h"
+#include "05-simplify/fold.h"
+
+void match_begin(const Matcher *matcher, Match *match, Value value, CgenGoal goal) {
+    const Target *target = matcher->target;
+    uint32_t list = node_at(matcher->function, value)->operation * CGEN_GOAL_COUNT + goal;
+    match->values[0] = value;
+    match->next = match->end = TARGET_RECORDS(target, CgenPattern, CGEN_SECTION_PATTERNS);
+    if (list + 1 < target_count(target, (CgenSectionId)CGEN_SECTION_PATTERN_STARTS)) {
+        const uint32_t *starts = TARGET_RECORDS(target, uint32_t, CGEN_SECTION_PATTERN_STARTS);
+        match->next += starts[list];
+        match->end += starts[list + 1];
+    }
+}
+
+/* A pattern may spell a constant with or without sign. */
+static bool is_in_range(const Matcher *matcher, const Node *constant, int64_t low, int64_t high) {
+    uint32_t width = type_bits(matcher->function->compilation->module, constant->type);
+    int64_t plain = (int64_t)constant->detail.bits;
+    int64_t extended = width < 64 ? sign_extend(constant->detail.bits, width) : plain;
+    return (low <= plain && plain <= high) || (low <= extended && extended <= high);
+}
+
+static bool meets_condition(const Matcher *matcher, const Match *match,
+                            const CgenPatternNode *wanted, Value value) {
+    Function *function = matcher->function;
+    const Node *node = node_at(function, value);
+    uint32_t width = CGEN_WIDTH_OF(node->type);
+    switch (wanted->condition) {
+    case CGEN_CONDITION_RANGE:
+        return is_in_range(matcher, node, wanted->low, wanted->high);
+    case CGEN_CONDITION_UNSIGNED:
+        return (known_bits(function, value).zeros | low_bits((uint32_t)wanted->high)) ==
+               low_bits(width);
+    case CGEN_CONDITION_SIGNED:
+        return width - sign_bits(function, value) < wanted->high;
+    case CGEN_CONDITION_BANK:
+        return node->bank == wanted->high;
+    case CGEN_CONDITION_SAME:
+        return value == match->values[wanted->high];
+    case CGEN_CONDITION_UNUSED:
+        return matcher->use_counts && !matcher->use_counts[value];
+    default:
+        return true;
+    }
+}
+
+static bool has_shape(const Node *node, const CgenPatternNode *wanted) {
+    return (!wanted->type || wanted->type == node->type) &&
+           (node->detail.bits & wanted->detail_mask) == wanted->detail &&
+           (node->flags & wanted->flags_mask) == wanted->flags;
+}
+
+static bool may_fold(const Matcher *matcher, const CgenPatternNode *wanted, Value value,
+                     Value user) {
+    const Instruction *instruction = instruction_at(matcher->function, value);
+    if (instruction->node.operation != wanted->operation)
+        return false;
+    return !instruction->block ||
+           (matcher->use_counts && (wanted->is_shared || matcher->use_counts[value] == 1) &&
+            instruction->block == instruction_at(matcher->function, user)->block);
+}
+
+/* Conditions cost the most, so they wait until the whole shape is right. */
+static bool matches(const Matcher *matcher, Match *match, const CgenPatternNode *nodes,
+                    uint32_t count) {
+    for (uint32_t index = 1; index < count; index++) {
+        const CgenPatternNode *wanted = &nodes[index];
+        Value user = match->values[wanted->parent];
+        const Node *parent = node_at(matcher->function, user);
+        if (wanted->operand >= parent->operand_count)
+            return false;
+        Value value = match->values[index] = parent->operands[wanted->operand];
+        if ((wanted->operation && !may_fold(matcher, wanted, value, user)) ||
+            !has_shape(node_at(matcher->function, value), wanted))
+            return false;
+    }
+    for (uint32_t index = 0; index < count; index++)
+        if (nodes[index].condition &&
+            !meets_condition(matcher, match, &nodes[index], match->values[index]))
+            return false;
+    return true;
+}
+
+bool match_next(const Matcher *matcher, Match *match) {
+    const Target *target = matcher->target;
+    const CgenPatternNode *nodes =
+        TARGET_RECORDS(target, CgenPatternNode, CGEN_SECTION_PATTERN_NODES);
+    const Node *root = node_at(matcher->function, match->values[0]);
+    while (match->next < match->end) {
+        const CgenPattern *pattern = match->pattern = match->next++;
+        if (has_shape(root, &nodes[pattern->first_node]) && target->holds[pattern->requirement] &&
+            matches(matcher, match, &nodes[pattern->first_node], pattern->node_count))
+            return true;
+    }
+    return false;
+}

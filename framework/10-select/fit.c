@@ -1,0 +1,206 @@
+/* Makes operands fit their instructions. Patterns and hooks pass whatever is at hand; this forward
+ * walk swaps sources to reach a short form, and moves what no form takes into a register. A move
+ * is used again for a while, but not for so long that it would tie up a register for nothing. */
+#include "10-select/selector.h"
+
+#include "02-encoding/encoding.h"
+
+typedef struct Move {
+    Operand source, moved;
+    uint32_t last_use; /* on the fitter's clock */
+} Move;
+
+enum { MOVE_SLOTS = 256, VECTOR_MOVE_LIFE = 48, SCALAR_MOVE_LIFE = 256, LONGEST_GLUED_RUN = 8 };
+
+struct Fitter {
+    MachineFunction *machine;
+    const Target *target;
+    uint32_t clock;       /* counts instructions */
+    Unit scalar_stand_in; /* to ask whether a scalar register would fit */
+    Move moves[MOVE_SLOTS];
+};
+
+Fitter *fitter_new(MachineFunction *machine) {
+    Fitter *fitter = NEW(&machine->compilation->scratch, Fitter);
+    fitter->machine = machine;
+    fitter->target = machine->compilation->target;
+    fitter->scalar_stand_in = machine_new_units(machine, fitter->target->scalar_bank, 2);
+    return fitter;
+}
+
+void fitter_restart(Fitter *fitter) {
+    fitter->clock += SCALAR_MOVE_LIFE + 1;
+}
+
+static bool same_operand(const Operand *first, const Operand *second) {
+    return memcmp(first, second, sizeof *first) == 0;
+}
+
+static bool is_per_lane(const Fitter *fitter, const Operand *operand) {
+    return operand->kind == CGEN_OPERAND_VIRTUAL &&
+           bank_is_per_lane(fitter->target, fitter->machine->unit_banks.items[operand->id]);
+}
+
+static Operand moved_source(Fitter *fitter, Operand source, uint32_t bank, uint16_t flags) {
+    uint64_t key = (source.id ^ (uint64_t)source.value) * 4 + bank;
+    Move *move = &fitter->moves[key * UINT64_C(0x9e3779b97f4a7c15) >> 56];
+    uint32_t life = bank_is_per_lane(fitter->target, bank) ? VECTOR_MOVE_LIFE : SCALAR_MOVE_LIFE;
+    /* A named register may have changed since. */
+    if (source.kind == CGEN_OPERAND_REGISTER || !same_operand(&move->source, &source) ||
+        fitter->clock - move->last_use > life ||
+        fitter->machine->unit_banks.items[move->moved.id] != bank) {
+        *move = (Move){source, move_to_bank(fitter->machine, source, bank), 0};
+        LAST(*fitter->machine->output).flags |= flags & CGEN_INSTRUCTION_GLUED;
+    }
+    move->last_use = fitter->clock;
+    return move->moved;
+}
+
+static _Noreturn void fail_to_fit(const Fitter *fitter, const MachineInstruction *instruction) {
+    Objection objection =
+        check_instruction(fitter->target, instruction, fitter->machine->unit_banks.items);
+    fail(fitter->machine->compilation, instruction->location, "cannot use '%s' for this: %s",
+         operation_name(fitter->target, instruction->operation),
+         objection.message ? objection.message : "no form takes its operands");
+}
+
+static bool fits_as_scalar(const Fitter *fitter, const MachineInstruction *instruction,
+                           Operand *operand) {
+    Operand kept = *operand;
+    operand->kind = CGEN_OPERAND_VIRTUAL;
+    operand->id = fitter->scalar_stand_in;
+    operand->value = 0;
+    bool fits = misfit_operand(fitter->target, instruction, fitter->machine->unit_banks.items) ==
+                OPERANDS_FIT;
+    *operand = kept;
+    return fits;
+}
+
+/* A constant goes to a scalar register if that is enough, since those are the cheaper ones. */
+static uint32_t choose_bank(const Fitter *fitter, const MachineInstruction *instruction,
+                            uint32_t position) {
+    const Target *target = fitter->target;
+    Operand *operand = &instruction->operands[position];
+    uint32_t banks = operand_accepts(target, instruction->operation, position) &
+                     ((1U << target->bank_count) - 1);
+    if (operand->kind == CGEN_OPERAND_VIRTUAL)
+        banks &= ~(1U << fitter->machine->unit_banks.items[operand->id]);
+    if (!banks)
+        fail_to_fit(fitter, instruction);
+    if (operand->kind == CGEN_OPERAND_IMMEDIATE && banks >> target->scalar_bank & 1 &&
+        operand->size <= 2 && fits_as_scalar(fitter, instruction, operand))
+        return target->scalar_bank;
+    return banks >> target->vector_bank & 1 ? target->vector_bank : (uint32_t)__builtin_ctz(banks);
+}
+
+static void move_source(Fitter *fitter, const MachineInstruction *instruction, uint32_t position) {
+    Operand *operand = &instruction->operands[position];
+    Operand plain = *operand;
+    plain.modifiers = plain.flags = 0;
+    Operand moved =
+        moved_source(fitter, plain, choose_bank(fitter, instruction, position), instruction->flags);
+    moved.modifiers = operand->modifiers;
+    moved.flags = operand->flags;
+    *operand = moved;
+}
+
+/* Any value will do for an undefined source, and a constant 0 takes no register. */
+static void settle_undefined(Fitter *fitter, const MachineInstruction *instruction,
+                             uint32_t position) {
+    Operand *operand = &instruction->operands[position];
+    if (operand_accepts(fitter->target, instruction->operation, position) & CGEN_ACCEPTS_INLINE)
+        *operand = immediate_operand(0, operand->size);
+    else
+        move_source(fitter, instruction, position);
+}
+
+/* Short forms want their second source in a per-lane register. */
+static void swap_toward_short_form(const Fitter *fitter, MachineInstruction *instruction) {
+    const CgenOperation *operation = target_operation(fitter->target, instruction->operation);
+    Operand *sources = &instruction->operands[operation->result_count];
+    if (!operation->swapped || !is_per_lane(fitter, &sources[0]) ||
+        is_per_lane(fitter, &sources[1]) || instruction->operand_count > operation->operand_count ||
+        !operation_is_available(fitter->target, operation->swapped))
+        return;
+    Operand first = sources[0];
+    sources[0] = sources[1];
+    sources[1] = first;
+    instruction->operation = operation->swapped;
+}
+
+static void fit_instruction(Fitter *fitter, MachineInstruction instruction) {
+    MachineFunction *machine = fitter->machine;
+    uint32_t count = target_operation(fitter->target, instruction.operation)->operand_count;
+    for (uint32_t position = 0; position < count; position++)
+        if (instruction.operands[position].kind == CGEN_OPERAND_NONE &&
+            instruction.operands[position].size)
+            settle_undefined(fitter, &instruction, position);
+    swap_toward_short_form(fitter, &instruction);
+    Operand result_move[2] = {0};
+    for (uint32_t tries = 0;; tries++) {
+        int32_t misfit = misfit_operand(fitter->target, &instruction, machine->unit_banks.items);
+        if (misfit == OPERANDS_FIT)
+            break;
+        if (misfit == OPERANDS_NEVER_FIT || tries > 2 * count)
+            fail_to_fit(fitter, &instruction);
+        Operand *operand = &instruction.operands[misfit];
+        if (!(operand->flags & CGEN_OPERAND_DEFINE)) {
+            move_source(fitter, &instruction, (uint32_t)misfit);
+            continue;
+        }
+        if (result_move[0].size || operand->kind != CGEN_OPERAND_VIRTUAL)
+            fail_to_fit(fitter, &instruction);
+        uint32_t bank = choose_bank(fitter, &instruction, (uint32_t)misfit);
+        result_move[0] = virtual_operand(operand->id, operand->size);
+        operand->id = machine_new_units(machine, bank, operand->size);
+        result_move[1] = virtual_operand(operand->id, operand->size);
+    }
+    PUSH(machine->arena, *machine->output, instruction);
+    if (result_move[0].size)
+        machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
+                                                    .operands = result_move,
+                                                    .operand_count = 2});
+}
+
+static bool writes_flag(const Fitter *fitter, const MachineInstruction *instruction) {
+    if (is_pseudo(instruction))
+        return instruction->operation == CGEN_PSEUDO_ASSEMBLY;
+    const CgenImplicit *implicits = operation_implicits(fitter->target, instruction->operation);
+    uint32_t flag = fitter->machine->compilation->family->selection->flag;
+    for (uint32_t left = target_operation(fitter->target, instruction->operation)->implicit_count;
+         left--;)
+        if (implicits[left].is_written && implicits[left].number == flag)
+            return true;
+    return false;
+}
+
+/* Whether the glued run that the output ends in starts with the same test, and keeps its flag. */
+static bool repeats_test(const Fitter *fitter, const MachineInstruction *test) {
+    const Code *output = fitter->machine->output;
+    uint32_t results = target_operation(fitter->target, test->operation)->result_count;
+    for (uint32_t back = 1; back <= output->count && back <= LONGEST_GLUED_RUN; back++) {
+        const MachineInstruction *earlier = &output->items[output->count - back];
+        if (writes_flag(fitter, earlier))
+            return earlier->operation == test->operation &&
+                   earlier->operand_count == test->operand_count &&
+                   !memcmp(earlier->operands + results, test->operands + results,
+                           (test->operand_count - results) * sizeof(Operand));
+        if (!(earlier->flags & CGEN_INSTRUCTION_GLUED))
+            return false;
+    }
+    return false;
+}
+
+void fit_instructions(Fitter *fitter, MachineInstruction *instructions, uint32_t count) {
+    MachineFunction *machine = fitter->machine;
+    for (uint32_t index = 0; index < count; index++, fitter->clock++) {
+        const MachineInstruction *instruction = &instructions[index];
+        machine->location = instruction->location;
+        machine->origin = instruction->origin;
+        if (is_pseudo(instruction))
+            PUSH(machine->arena, *machine->output, *instruction);
+        else if (!(instruction->flags & INSTRUCTION_ONLY_TESTS) ||
+                 !repeats_test(fitter, instruction))
+            fit_instruction(fitter, *instruction);
+    }
+}

@@ -1,0 +1,196 @@
+/* Turns a matched pattern into instructions. */
+#include "10-select/selector.h"
+
+#include "02-encoding/encoding.h"
+
+typedef struct Expansion {
+    Selector *selector;
+    const Match *match;
+    Operand temporaries[CGEN_MAX_PATTERN_TEMPORARIES];
+    uint32_t defined_temporaries; /* a bit for each */
+    Operand pieces; /* stands in for a result that is written by words and read whole */
+} Expansion;
+
+static Operand words_of(Operand whole, const CgenPatternOperand *template) {
+    return template->word_count
+               ? virtual_operand(whole.id + template->first_word, template->word_count)
+               : whole;
+}
+
+static Operand expand_result(Expansion *expansion, const CgenPatternOperand *template) {
+    Selector *selector = expansion->selector;
+    Value root = expansion->match->values[0];
+    Operand whole = value_result(selector, root);
+    if (!template->word_count || !selector->homes[root].is_read_whole)
+        return words_of(whole, template);
+    if (!expansion->pieces.size)
+        expansion->pieces = virtual_operand(
+            machine_new_units(selector->machine, bank_of_value(selector, root), whole.size),
+            whole.size);
+    return words_of(expansion->pieces, template);
+}
+
+static Operand expand_temporary(Expansion *expansion, const CgenPatternOperand *template,
+                                const CgenOperandInfo *info) {
+    Selector *selector = expansion->selector;
+    Operand *temporary = &expansion->temporaries[template->id];
+    if (info && !(expansion->defined_temporaries >> template->id & 1)) {
+        uint32_t size = target_size(selector->target, info->size);
+        uint32_t bank = (uint32_t)__builtin_ctz(info->accepts);
+        *temporary = virtual_operand(machine_new_units(selector->machine, bank, size), size);
+        expansion->defined_temporaries |= 1U << template->id;
+    }
+    return words_of(*temporary, template);
+}
+
+/* A modifier acts on the sign bit of the operand's type, which must therefore be the value's. */
+static bool takes_modifiers_of(const CgenOperandInfo *info, Type type) {
+    static const Type types[] = {
+        [CGEN_VALUE_I32] = CGEN_F32, [CGEN_VALUE_F32] = CGEN_F32, [CGEN_VALUE_F64] = CGEN_F64,
+        [CGEN_VALUE_I16] = CGEN_F16, [CGEN_VALUE_F16] = CGEN_F16,
+    };
+    return info->type < COUNT_OF(types) && types[info->type] == type;
+}
+
+/* Takes the negations and absolute values off a value, as far as the operand can apply them. */
+static Value fold_modifiers(const Function *function, Value value, const CgenOperandInfo *info,
+                            uint8_t *modifiers) {
+    while (takes_modifiers_of(info, type_of(function, value))) {
+        const Node *node = node_at(function, value);
+        if (node->operation == CGEN_OP_FNEG && info->modifiers & CGEN_MODIFIER_NEGATE)
+            *modifiers ^= *modifiers & CGEN_MODIFIER_ABSOLUTE ? 0 : CGEN_MODIFIER_NEGATE;
+        else if (node->operation == CGEN_OP_FABS && info->modifiers & CGEN_MODIFIER_ABSOLUTE)
+            *modifiers |= CGEN_MODIFIER_ABSOLUTE;
+        else
+            break;
+        value = node->operands[0];
+    }
+    return value;
+}
+
+static Operand expand_node(const Expansion *expansion, const CgenPatternOperand *template,
+                           const CgenOperandInfo *info) {
+    Value value = expansion->match->values[template->id];
+    uint8_t modifiers = template->modifiers;
+    if (info && info->modifiers && !template->word_count)
+        value = fold_modifiers(expansion->selector->function, value, info, &modifiers);
+    Operand source =
+        value_source(expansion->selector, value, template->first_word, template->word_count);
+    source.modifiers = modifiers;
+    return source;
+}
+
+/* `info` is NULL for what is no positional operand of a real operation. */
+static Operand expand_operand(Expansion *expansion, const CgenPatternOperand *template,
+                              const CgenOperandInfo *info) {
+    const Selector *selector = expansion->selector;
+    uint32_t size = info ? target_size(selector->target, info->size) : 0;
+    Operand operand = {
+        .kind = CGEN_OPERAND_ATTRIBUTE, .id = template->id, .value = template->value};
+    switch (template->kind) {
+    case CGEN_TEMPLATE_NODE:
+        return expand_node(expansion, template, info);
+    case CGEN_TEMPLATE_RESULT:
+        operand = expand_result(expansion, template);
+        break;
+    case CGEN_TEMPLATE_TEMPORARY:
+        operand = expand_temporary(expansion, template, info);
+        break;
+    case CGEN_TEMPLATE_IMMEDIATE:
+        return immediate_operand(template->value, size ? size : 1);
+    case CGEN_TEMPLATE_REGISTER:
+        return register_operand(template->id, size ? size : template->word_count);
+    case CGEN_TEMPLATE_NONE:
+        return (Operand){0};
+    case CGEN_TEMPLATE_NODE_ATTRIBUTE:
+        operand.value =
+            (int64_t)node_at(selector->function, expansion->match->values[template->value])
+                ->detail.bits;
+        break;
+    default:
+        break;
+    }
+    operand.modifiers = template->modifiers;
+    return operand;
+}
+
+static Operand fix_to_register(const Selector *selector, Operand source, uint32_t number) {
+    Operand units =
+        move_to_bank(selector->machine, source, (uint32_t)register_bank(selector->target, number));
+    units.value = number + 1;
+    units.flags |= CGEN_OPERAND_IMPLICIT;
+    return units;
+}
+
+static void expand_instruction(Expansion *expansion, const CgenPatternInstruction *instruction) {
+    Selector *selector = expansion->selector;
+    const Target *target = selector->target;
+    const CgenPatternOperand *templates =
+        TARGET_RECORDS(target, CgenPatternOperand, CGEN_SECTION_PATTERN_OPERANDS) +
+        instruction->first_operand;
+    if (instruction->operation == CGEN_PATTERN_TEST) {
+        emit_test(selector, expansion->match->values[templates[0].id]);
+        return;
+    }
+    bool is_real = instruction->operation < CGEN_PSEUDO_FIRST;
+    uint32_t positional =
+        is_real ? target_operation(target, instruction->operation)->operand_count : 0;
+    const CgenOperandInfo *infos =
+        is_real ? operation_operands(target, instruction->operation) : NULL;
+    Operand operands[MAX_OPERANDS];
+    for (uint32_t index = 0; index < instruction->operand_count; index++) {
+        operands[index] =
+            expand_operand(expansion, &templates[index], index < positional ? &infos[index] : NULL);
+        if (templates[index].fixed)
+            operands[index] =
+                fix_to_register(selector, operands[index], templates[index].fixed - 1U);
+    }
+    machine_emit(selector->machine,
+                 &(MachineInstruction){.operation = instruction->operation,
+                                       .flags = instruction->flags,
+                                       .operands = operands,
+                                       .operand_count = instruction->operand_count});
+}
+
+static bool expand_pattern(Selector *selector, const Match *match) {
+    const CgenPattern *pattern = match->pattern;
+    const CgenPatternInstruction *instructions =
+        TARGET_RECORDS(selector->target, CgenPatternInstruction,
+                       CGEN_SECTION_PATTERN_INSTRUCTIONS) +
+        pattern->first_instruction;
+    Compilation *compilation = selector->compilation;
+    if (pattern->hook)
+        return compilation->family->selection->complete(&compilation->context, pattern->hook,
+                                                        instructions[0].operation, match->values);
+    Expansion expansion; /* not zeroed: this is the hottest path of selection */
+    expansion.selector = selector;
+    expansion.match = match;
+    expansion.defined_temporaries = 0;
+    expansion.pieces = (Operand){0};
+    for (uint32_t index = 0; index < pattern->instruction_count; index++)
+        expand_instruction(&expansion, &instructions[index]);
+    if (expansion.pieces.size)
+        copy_words(selector->machine, value_result(selector, match->values[0]), expansion.pieces);
+    return true;
+}
+
+bool select_by_pattern(Selector *selector, Value value, CgenGoal goal) {
+    Match match;
+    match_begin(&selector->matcher, &match, value, goal);
+    while (match_next(&selector->matcher, &match))
+        if (expand_pattern(selector, &match))
+            return true;
+    return false;
+}
+
+/* The flag is computed anew for each reader, which costs no more than to test a saved copy. */
+void emit_test(Selector *selector, Value condition) {
+    MachineFunction *machine = selector->machine;
+    if (node_at(selector->function, condition)->bank != CGEN_BANK_SCALAR ||
+        !select_by_pattern(selector, condition, CGEN_GOAL_FLAG)) {
+        Operand mask = value_source(selector, condition, 0, 0);
+        EMIT_CONTROL(machine, CGEN_CONTROL_MASK_AND, new_mask(machine), mask,
+                     active_lanes(machine));
+    }
+    LAST(*machine->output).flags |= INSTRUCTION_ONLY_TESTS;
+}

@@ -1,0 +1,182 @@
+/* Walks the function backward, so that a value is selected only once a user has asked for it, and
+ * what a pattern folded in costs nothing. Each value's instructions form a group; a block's groups
+ * are then fitted in reverse, which is the order of the program. */
+#include "10-select/select.h"
+
+#include "03-ir/operators.h"
+#include "07-uniformity/uniformity.h"
+
+#include "10-select/phis.h"
+
+void select_inline_assembly(Compilation *, Value);
+
+typedef struct Walk {
+    Selector selector;
+    Phis *phis;
+    Fitter *fitter;
+    Code groups;
+    Ids group_starts;
+} Walk;
+
+static uint32_t *count_uses(const Function *function, Arena *arena) {
+    uint32_t *counts = NEW_ARRAY(arena, uint32_t, function->values.count);
+    for (Value value = 1; value < function->values.count; value++) {
+        const Instruction *user = instruction_at(function, value);
+        for (uint32_t index = 0; user->block && index < user->node.operand_count; index++)
+            counts[user->node.operands[index]]++;
+    }
+    return counts;
+}
+
+/* One COPY from the words of all the operands. */
+static void select_copy(Selector *selector, Value value, const Node *node) {
+    Operand operands[1 + UINT8_MAX];
+    uint16_t count = 0;
+    operands[count++] = value_result(selector, value);
+    for (uint32_t index = 0; index < node->operand_count; index++) {
+        uint32_t size = words_in(selector, type_of(selector->function, node->operands[index]));
+        for (uint32_t word = 0; word < size; word++)
+            operands[count++] = value_source(selector, node->operands[index], word, 1);
+    }
+    machine_emit(selector->machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
+                                                          .operands = operands,
+                                                          .operand_count = count});
+}
+
+static bool is_negation(const Function *function, const Node *node) {
+    if (node->operation != CGEN_OP_XOR)
+        return false;
+    const Node *right = node_at(function, node->operands[1]);
+    return right->operation == CGEN_OP_CONSTANT && right->detail.bits;
+}
+
+static void select_branch(Selector *selector, const Node *branch) {
+    MachineFunction *machine = selector->machine;
+    Value condition = branch->operands[0];
+    bool is_negated = is_negation(selector->function, node_at(selector->function, condition));
+    if (is_negated)
+        condition = node_at(selector->function, condition)->operands[0];
+    if (branch->divergent) {
+        Operand mask = move_to_bank(machine, value_source(selector, condition, 0, 0),
+                                    selector->target->mask_bank);
+        mask.modifiers = is_negated ? CGEN_MODIFIER_NEGATE : 0;
+        machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_MARK,
+                                                    .operands = &mask,
+                                                    .operand_count = 1});
+        return;
+    }
+    emit_test(selector, condition);
+    CgenControl control =
+        is_negated ? CGEN_CONTROL_BRANCH_UNLESS_FLAG : CGEN_CONTROL_BRANCH_IF_FLAG;
+    EMIT_CONTROL(machine, control, block_operand(0))->flags |= CGEN_INSTRUCTION_GLUED;
+}
+
+static bool select_mask_from_flag(Selector *selector, Value value) {
+    if (!select_by_pattern(selector, value, CGEN_GOAL_FLAG))
+        return false;
+    Operand mask = value_result(selector, value);
+    EMIT_CONTROL(selector->machine, CGEN_CONTROL_MASK_SELECT, mask,
+                 immediate_operand(-1, mask.size), immediate_operand(0, mask.size))
+        ->flags |= CGEN_INSTRUCTION_GLUED;
+    return true;
+}
+
+static void select_operation(Selector *selector, Value value, const Node *node) {
+    Compilation *compilation = selector->compilation;
+    if (select_by_pattern(selector, value, (CgenGoal)node->bank))
+        return;
+    bool is_scalar = node->bank == CGEN_BANK_SCALAR;
+    if (is_scalar && node->type == CGEN_I1 && select_mask_from_flag(selector, value))
+        return;
+    if (compilation->family->selection->select(&compilation->context, value))
+        return;
+    fail(compilation, selector->machine->location,
+         "%s has no instruction for '%s%s' on these types", target_processor_name(selector->target),
+         node->operation >= CGEN_OP_INTRINSIC ? "llvm." : "",
+         operator_name(compilation, node->operation));
+}
+
+static void select_value(Selector *selector, Value value) {
+    const Node *node = node_at(selector->function, value);
+    switch (node->operation) {
+    case CGEN_OP_PHI:
+    case CGEN_OP_JUMP:
+        break;
+    case CGEN_OP_BRANCH:
+        select_branch(selector, node);
+        break;
+    case CGEN_OP_PACK:
+    case CGEN_OP_COPY:
+        select_copy(selector, value, node);
+        break;
+    case CGEN_OP_INLINE_ASSEMBLY:
+        select_inline_assembly(selector->compilation, value);
+        break;
+    default:
+        select_operation(selector, value, node);
+    }
+}
+
+static void open_group(Walk *walk, Value value) {
+    MachineFunction *machine = walk->selector.machine;
+    machine->output = &walk->groups;
+    machine->origin = value;
+    machine->location = instruction_at(walk->selector.function, value)->location;
+    PUSH(&walk->selector.compilation->scratch, walk->group_starts, walk->groups.count);
+}
+
+static void fit_groups(Walk *walk, Code *code) {
+    MachineFunction *machine = walk->selector.machine;
+    machine->output = code;
+    RESERVE(machine->arena, *code, code->count + walk->groups.count + walk->groups.count / 4);
+    fitter_restart(walk->fitter);
+    while (walk->group_starts.count) {
+        uint32_t start = POP(walk->group_starts);
+        fit_instructions(walk->fitter, walk->groups.items + start, walk->groups.count - start);
+        walk->groups.count = start;
+    }
+}
+
+static void select_block(Walk *walk, Position position) {
+    Selector *selector = &walk->selector;
+    Compilation *compilation = selector->compilation;
+    Function *function = selector->function;
+    Block block = function->lane_plan->blocks[position].block;
+    Value terminator = terminator_of(function, block);
+    FOR_EACH_VALUE_BACKWARD(function, block, value) {
+        if (value != terminator && !selector->homes[value].first &&
+            !node_has_effects(compilation, node_at(function, value)))
+            continue;
+        open_group(walk, value);
+        select_value(selector, value);
+        if (value == terminator) {
+            open_group(walk, value);
+            feed_phis(walk->phis, position);
+        }
+    }
+    if (!position) {
+        open_group(walk, 0);
+        compilation->family->selection->enter(&compilation->context);
+    }
+    fit_groups(walk, &selector->machine->blocks.items[position].code);
+}
+
+void select_instructions(Compilation *compilation) {
+    Function *function = compilation->function;
+    Arena *scratch = &compilation->scratch;
+    MachineFunction *machine = compilation->machine = machine_new(compilation);
+    Walk walk = {.selector = {compilation,
+                              function,
+                              compilation->target,
+                              machine,
+                              {function, compilation->target, count_uses(function, scratch)},
+                              NEW_ARRAY(scratch, Home, function->values.count)}};
+    compilation->selector = &walk.selector;
+    for (Position position = 0; position < function->lane_plan->count; position++)
+        PUSH(machine->arena, machine->blocks, (MachineBlock){.kind = BLOCK_LANE});
+    walk.fitter = fitter_new(machine);
+    walk.phis = create_phis(&walk.selector);
+    for (Position position = function->lane_plan->count; position--;)
+        select_block(&walk, position);
+    compilation->selector = NULL;
+}

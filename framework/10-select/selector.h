@@ -1,0 +1,51 @@
+/* What the parts of selection share. */
+#ifndef CGEN_SELECT_SELECTOR_H
+#define CGEN_SELECT_SELECTOR_H
+
+#include "08-banks/match.h"
+#include "09-machine/control.h"
+
+typedef struct Home {
+    Unit first;         /* 0 until the value is asked for */
+    bool is_read_whole; /* some operand reads several of its words at once */
+    bool is_split;      /* its words are defined apart, so that no operand can */
+} Home;
+
+typedef struct Selector {
+    Compilation *compilation;
+    Function *function;
+    const Target *target;
+    MachineFunction *machine;
+    Matcher matcher;
+    Home *homes; /* by Value */
+} Selector;
+
+/* values.c. An undefined source is CGEN_OPERAND_NONE with a size. */
+
+uint32_t words_in(const Selector *selector, Type type);
+/* The bank of the description that a value lives in. */
+uint32_t bank_of_value(const Selector *selector, Value value);
+/* These three are as in abi/cgen/selection.h. */
+Operand value_result(Selector *selector, Value value);
+Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count);
+Operand move_to_bank(MachineFunction *machine, Operand source, uint32_t bank);
+/* Emits a COPY that sets the words of a source side by side, each from wherever it lies. */
+void copy_words(MachineFunction *machine, Operand result, Operand source);
+
+/* patterns.c */
+
+/* Emits the best pattern for a value, and returns whether there is one. */
+bool select_by_pattern(Selector *selector, Value value, CgenGoal goal);
+/* Puts a uniform boolean in the flag. */
+void emit_test(Selector *selector, Value condition);
+
+/* fit.c */
+
+typedef struct Fitter Fitter;
+Fitter *fitter_new(MachineFunction *machine);
+/* Starts on the code of another block. */
+void fitter_restart(Fitter *fitter);
+/* Appends instructions to the machine's output, with the moves that their operands need. */
+void fit_instructions(Fitter *fitter, MachineInstruction *instructions, uint32_t count);
+
+#endif

@@ -1,0 +1,202 @@
+/* From values to operands. PACK, PART and casts only rename words, so an operand is read from
+ * wherever its words were computed, and a tuple is put together only if something reads it whole.
+ */
+#include "10-select/select.h"
+#include "10-select/selector.h"
+
+uint32_t words_in(const Selector *selector, Type type) {
+    return type == CGEN_I1 ? selector->target->mask_size
+                           : (type_bits(selector->compilation->module, type) + 31) / 32;
+}
+
+uint32_t bank_of_value(const Selector *selector, Value value) {
+    const Target *target = selector->target;
+    const Node *node = node_at(selector->function, value);
+    return node->type == CGEN_I1            ? target->mask_bank
+           : node->bank == CGEN_BANK_VECTOR ? target->vector_bank
+                                            : target->scalar_bank;
+}
+
+Operand value_result(Selector *selector, Value value) {
+    Home *home = &selector->homes[value];
+    uint32_t size = words_in(selector, type_of(selector->function, value));
+    if (size > UINT8_MAX)
+        fail(selector->compilation, selector->machine->location,
+             "a value of %u words does not fit a tuple of registers", size);
+    if (!home->first)
+        home->first = machine_new_units(selector->machine, bank_of_value(selector, value), size);
+    return virtual_operand(home->first, size);
+}
+
+/* Some words of a value. */
+typedef struct Words {
+    Value value;
+    uint32_t first, count;
+} Words;
+
+static bool only_renames(const Function *function, const Node *node) {
+    switch (node->operation) {
+    case CGEN_OP_PACK:
+    case CGEN_OP_PART:
+    case CGEN_OP_BITCAST:
+    case CGEN_OP_FREEZE:
+        return true;
+    case CGEN_OP_EXTRACT_ELEMENT:
+        return node_at(function, node->operands[1])->detail.bits == 0;
+    default:
+        return false;
+    }
+}
+
+static bool enter_pack(const Selector *selector, const Node *pack, Words *words) {
+    uint32_t first = words->first;
+    for (uint32_t index = 0; index < pack->operand_count; index++) {
+        uint32_t size = words_in(selector, type_of(selector->function, pack->operands[index]));
+        if (first < size) {
+            if (first + words->count > size)
+                return false;
+            *words = (Words){pack->operands[index], first, words->count};
+            return true;
+        }
+        first -= size;
+    }
+    return false;
+}
+
+/* Takes one step toward the value that computes the words, if this one does not. */
+static bool step_to_origin(const Selector *selector, Words *words) {
+    const Function *function = selector->function;
+    const Node *node = node_at(function, words->value);
+    if (node->operation == CGEN_OP_PACK)
+        return enter_pack(selector, node, words);
+    if (node->operation == CGEN_OP_COPY) {
+        const Node *copied = node_at(function, node->operands[0]);
+        if (node->bank != copied->bank || only_renames(function, copied))
+            return false;
+    } else if (!only_renames(function, node)) {
+        return false;
+    }
+    words->first += node->operation == CGEN_OP_PART ? node->detail.index : 0;
+    words->value = node->operands[0];
+    return true;
+}
+
+static Operand constant_words(const Node *constant, Words words) {
+    if (constant->type == CGEN_I1)
+        return immediate_operand(-(int64_t)constant->detail.bits, words.count);
+    uint64_t bits = words.first < 2 ? constant->detail.bits >> 32 * words.first : 0;
+    return immediate_operand(words.count == 1 ? (int32_t)bits : (int64_t)bits, words.count);
+}
+
+static Operand computed_words(Selector *selector, Words words) {
+    Operand units =
+        virtual_operand(value_result(selector, words.value).id + words.first, words.count);
+    Home *home = &selector->homes[words.value];
+    if (words.count == 1)
+        return units;
+    home->is_read_whole = true;
+    if (!home->is_split)
+        return units;
+    uint32_t bank = bank_of_value(selector, words.value);
+    Operand tuple =
+        virtual_operand(machine_new_units(selector->machine, bank, words.count), words.count);
+    copy_words(selector->machine, tuple, units);
+    return tuple;
+}
+
+Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count) {
+    const Function *function = selector->function;
+    Words words = {value, first,
+                   count ? count : words_in(selector, type_of(function, value)) - first};
+    bool is_frozen = false;
+    do
+        is_frozen |= node_at(function, words.value)->operation == CGEN_OP_FREEZE;
+    while (step_to_origin(selector, &words));
+    const Node *node = node_at(function, words.value);
+    switch (node->operation) {
+    case CGEN_OP_CONSTANT:
+        return constant_words(node, words);
+    case CGEN_OP_UNDEF:
+        return is_frozen ? immediate_operand(0, words.count)
+                         : (Operand){.size = (uint8_t)words.count};
+    case CGEN_OP_SYMBOL:
+        fail(selector->compilation, selector->machine->location,
+             "the address of '@%s' cannot be used here",
+             symbol_at(selector->compilation->module, node->detail.symbol)->name);
+    default:
+        return computed_words(selector, words);
+    }
+}
+
+void copy_words(MachineFunction *machine, Operand result, Operand source) {
+    Operand operands[1 + UINT8_MAX];
+    operands[0] = result;
+    for (uint32_t word = 0; word < source.size; word++) {
+        Operand *piece = &operands[1 + word];
+        *piece = (Operand){.kind = source.kind, .size = 1};
+        if (source.kind == CGEN_OPERAND_IMMEDIATE)
+            piece->value = word < 2 ? (int32_t)(source.value >> 32 * word) : 0;
+        else if (source.kind != CGEN_OPERAND_NONE)
+            piece->id = source.id + word;
+    }
+    machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
+                                                .operands = operands,
+                                                .operand_count = (uint16_t)(1 + source.size)});
+}
+
+Operand move_to_bank(MachineFunction *machine, Operand source, uint32_t bank) {
+    if (source.kind == CGEN_OPERAND_VIRTUAL && machine->unit_banks.items[source.id] == bank)
+        return source;
+    Operand moved = virtual_operand(machine_new_units(machine, bank, source.size), source.size);
+    if (source.kind == CGEN_OPERAND_IMMEDIATE && source.size > 2)
+        copy_words(machine, moved, source);
+    else
+        machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
+                                                    .operands = (Operand[]){moved, source},
+                                                    .operand_count = 2});
+    return moved;
+}
+
+static Selector *selector_of(CgenContext *context) {
+    return compilation_of(context)->selector;
+}
+
+static CgenOperand serve_result(CgenContext *context, CgenValue value) {
+    return value_result(selector_of(context), value);
+}
+
+static bool serve_is_used(CgenContext *context, CgenValue value) {
+    return selector_of(context)->matcher.use_counts[value] != 0;
+}
+
+static bool serve_has_one_use(CgenContext *context, CgenValue value) {
+    return selector_of(context)->matcher.use_counts[value] == 1;
+}
+
+static CgenOperand serve_source(CgenContext *context, CgenValue value, uint32_t first,
+                                uint32_t count) {
+    return value_source(selector_of(context), value, first, count);
+}
+
+static CgenOperand serve_move_to_bank(CgenContext *context, CgenOperand source, uint32_t bank) {
+    return move_to_bank(compilation_of(context)->machine, source, bank);
+}
+
+static void serve_emit(CgenContext *context, const CgenInstruction *instruction) {
+    machine_emit(compilation_of(context)->machine, instruction);
+}
+
+static const CgenSignature *serve_signature(CgenContext *context) {
+    return compilation_of(context)->function->signature;
+}
+
+const CgenSelectionServices selection_services = {
+    .size = sizeof selection_services,
+    .result = serve_result,
+    .is_used = serve_is_used,
+    .source = serve_source,
+    .move_to_bank = serve_move_to_bank,
+    .emit = serve_emit,
+    .has_one_use = serve_has_one_use,
+    .signature = serve_signature,
+};
