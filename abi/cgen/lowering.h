@@ -32,7 +32,8 @@ typedef struct CgenLoweringHooks {
     /* Returns what replaces the instruction (any value, if it has no result), or 0 to decline.
      * Besides what `is_legal` refuses, it gets memory accesses, intrinsics, operators with
      * effects, and at each use a SYMBOL that is not being called. A SYMBOL that is built with an
-     * integer type stays as it is. The node lasts until the hook returns. */
+     * integer type stays as it is. It must replace each PARAMETER of a kernel. An ALLOCA that runs
+     * once, in the entry block, has CGEN_FLAG_INVARIANT. The node lasts until the hook returns. */
     CgenValue (*rewrite)(CgenContext *, const CgenNode *);
     /* Likewise once the types are legal; memory accesses then have their `bytes`. */
     CgenValue (*lower)(CgenContext *, const CgenNode *);

@@ -1,0 +1,222 @@
+/* What crosses the border of a function or of an opaque instruction.
+ *
+ * A call passes each scalar in its own words, and each element of a vector too, unless the family
+ * pairs 16-bit ones; if it does not, a 16-bit float travels as an f32. An intrinsic takes the
+ * packed bits, an aggregate's members each starting a new word. */
+#include "06-legalise/legaliser.h"
+
+#include <cgen/memory.h>
+
+typedef enum Packing { PACKING_TIGHT, PACKING_PAIRS, PACKING_APART } Packing;
+
+/* Lays values out as words, or reads them back, by the type that the input declares. */
+typedef struct Parts {
+    Legaliser *self;
+    Packing packing;
+    Extension extension; /* of integers */
+    Ids words;
+    uint32_t next;
+} Parts;
+
+static Parts parts_for_call(Legaliser *self) {
+    return (Parts){.self = self,
+                   .packing =
+                       self->hooks->passes_pairs(self->context) ? PACKING_PAIRS : PACKING_APART};
+}
+
+static Extension extension_for(const CgenParameter *parameter) {
+    if (parameter->passing & CGEN_PASS_SIGN_EXTENDED)
+        return EXTENSION_SIGNS;
+    return parameter->passing & CGEN_PASS_ZERO_EXTENDED ? EXTENSION_ZEROS : EXTENSION_JUNK;
+}
+
+static bool goes_by_member(const Parts *parts, Type type) {
+    if (!type_is_vector(type) || parts->packing == PACKING_TIGHT)
+        return is_aggregate(type);
+    return parts->packing == PACKING_APART || bits_of(parts->self, CGEN_ELEMENT_OF(type)) != 16;
+}
+
+static bool goes_as_single(const Parts *parts, Type type) {
+    return parts->packing == PACKING_APART && (type == CGEN_F16 || type == CGEN_BF16);
+}
+
+/* A wide pointer whose lowest word is an offset passes that word last. */
+static uint32_t rotation(const Parts *parts, Type type) {
+    return parts->packing != PACKING_TIGHT && CGEN_KIND_OF(type) == CGEN_KIND_POINTER &&
+           parts->self->module->spaces[CGEN_SPACE_OF(type)].index_bits == WORD_BITS;
+}
+
+static uint32_t count_parts(const Parts *parts, Type type) {
+    if (!goes_by_member(parts, type))
+        return words_of(parts->self, type);
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < member_count(parts->self, type); index++)
+        count += count_parts(parts, type_member(parts->self->module, type, index));
+    return count;
+}
+
+static void put_value(Parts *parts, Type type, Value value) {
+    Legaliser *self = parts->self;
+    if (goes_by_member(parts, type)) {
+        for (uint32_t index = 0; index < member_count(self, type); index++)
+            put_value(parts, type_member(self->module, type, index), member_at(self, value, index));
+        return;
+    }
+    if (goes_as_single(parts, type))
+        value = convert(self, CGEN_OP_FPEXT, CGEN_F32, value);
+    uint32_t count = words_of(self, type);
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t at = (index + rotation(parts, type)) % count;
+        Value part =
+            at + 1 < count ? word_at(self, value, at) : last_word(self, value, parts->extension);
+        PUSH(self->arena, parts->words, part);
+    }
+}
+
+static Value take_value(Parts *parts, Type declared) {
+    Legaliser *self = parts->self;
+    Type type = without_pointers(self, declared);
+    if (goes_by_member(parts, declared)) {
+        Value *members = new_values(self, member_count(self, type));
+        for (uint32_t index = 0; index < member_count(self, type); index++)
+            members[index] = take_value(parts, type_member(self->module, declared, index));
+        return from_members(self, type, members);
+    }
+    uint32_t count = words_of(self, type);
+    Value *words = new_values(self, count);
+    for (uint32_t index = 0; index < count; index++)
+        words[(index + rotation(parts, declared)) % count] = parts->words.items[parts->next++];
+    if (!goes_as_single(parts, type))
+        return from_chunks(self, type, words, count, parts->extension);
+    return type == CGEN_BF16
+               ? bits_as(self, type, words[0], 16)
+               : convert(self, CGEN_OP_FPTRUNC, type, from_words(self, CGEN_F32, words));
+}
+
+static Value take_from_tuple(Parts *parts, Type declared, Value tuple) {
+    parts->words = (Ids){.items = all_words(parts->self, tuple)};
+    return take_value(parts, declared);
+}
+
+static const CgenSignature *split_signature(Legaliser *self, const CgenSignature *whole) {
+    Arena *arena = self->function->arena;
+    Parts parts = parts_for_call(self);
+    ARRAY(CgenParameter) parameters = {0};
+    for (uint32_t index = 0; index < whole->parameter_count; index++) {
+        CgenParameter part = whole->parameters[index];
+        uint32_t count = count_parts(&parts, part.type);
+        part.type = CGEN_I32;
+        while (count--)
+            PUSH(arena, parameters, part);
+    }
+    CgenSignature *split = arena_copy(arena, whole, sizeof *whole);
+    split->parameters = parameters.items;
+    split->parameter_count = parameters.count;
+    split->result.type = tuple_type(self, count_parts(&parts, whole->result.type));
+    return split;
+}
+
+/* The family knows where a kernel's parameters come from. */
+static Value *fetch_kernel_parameters(Legaliser *self, const Ids *old) {
+    Value *values = new_values(self, self->function->signature->parameter_count);
+    for (uint32_t index = 0; index < old->count; index++) {
+        Node parameter = *node_at(self->function, old->items[index]);
+        values[parameter.detail.index] = self->hooks->rewrite(self->context, &parameter);
+    }
+    return values;
+}
+
+static Value *split_parameters(Legaliser *self) {
+    Function *function = self->function;
+    const CgenSignature *whole = function->signature;
+    function->signature = split_signature(self, whole);
+    Parts parts = parts_for_call(self);
+    for (uint32_t index = 0; index < function->signature->parameter_count; index++) {
+        Node part = {.operation = CGEN_OP_PARAMETER, .type = CGEN_I32, .detail.bits = index};
+        PUSH(self->arena, parts.words, value_insert(function, &part));
+    }
+    Value *values = new_values(self, whole->parameter_count);
+    for (uint32_t index = 0; index < whole->parameter_count; index++) {
+        parts.extension = extension_for(&whole->parameters[index]);
+        values[index] = take_value(&parts, whole->parameters[index].type);
+    }
+    return values;
+}
+
+void legalise_parameters(Legaliser *self) {
+    Function *function = self->function;
+    Ids old = {0};
+    FOR_EACH_VALUE(function, ENTRY_BLOCK, value) {
+        cursor_before(function, value);
+        if (node_at(function, value)->operation != CGEN_OP_PARAMETER)
+            break;
+        PUSH(self->arena, old, value);
+    }
+    const Value *values =
+        self->compilation->family->memory->is_kernel(self->context, function->symbol)
+            ? fetch_kernel_parameters(self, &old)
+            : split_parameters(self);
+    for (uint32_t index = 0; index < old.count; index++)
+        value_replace(function, old.items[index],
+                      values[node_at(function, old.items[index])->detail.index]);
+}
+
+Value legalise_call(Legaliser *self, const Node *node) {
+    const CgenSignature *whole = node->detail.call;
+    Parts parts = parts_for_call(self);
+    PUSH(self->arena, parts.words, node->operands[0]);
+    for (uint32_t index = 0; index < whole->parameter_count; index++) {
+        parts.extension = extension_for(&whole->parameters[index]);
+        put_value(&parts, whole->parameters[index].type, node->operands[index + 1]);
+    }
+    Node call = *node;
+    call.detail.call = split_signature(self, whole);
+    call.type = call.detail.call->result.type;
+    call.operands = parts.words.items;
+    call.operand_count = parts.words.count;
+    Value result = value_insert(self->function, &call);
+    parts.extension = extension_for(&whole->result);
+    return node->type == CGEN_VOID ? result : take_from_tuple(&parts, whole->result.type, result);
+}
+
+void legalise_return(Legaliser *self, Value value) {
+    Node node = *node_at(self->function, value);
+    if (!node.operand_count)
+        return;
+    const CgenParameter *result =
+        &symbol_at(self->module, self->function->symbol)->signature.result;
+    Parts parts = parts_for_call(self);
+    parts.extension = extension_for(result);
+    put_value(&parts, result->type, node.operands[0]);
+    node.operands = parts.words.items;
+    node.operand_count = parts.words.count;
+    value_insert(self->function, &node);
+    value_remove(self->function, value);
+}
+
+static Value packed(Legaliser *self, Value value) {
+    Type type = type_at(self, value);
+    if (is_legal_type(self, type))
+        return value;
+    if (is_aggregate(type)) {
+        Parts parts = {.self = self};
+        put_value(&parts, type, value);
+        type = tuple_type(self, parts.words.count);
+        value = type ? from_words(self, type, parts.words.items) : word(self, 0);
+    }
+    return words_as(self, tuple_type(self, words_of(self, type_at(self, value))), value, 0);
+}
+
+Value legalise_opaque(Legaliser *self, const Node *node) {
+    Parts parts = {.self = self};
+    Node legal = *node;
+    legal.operands = new_values(self, node->operand_count);
+    for (uint32_t index = 0; index < node->operand_count; index++)
+        legal.operands[index] = packed(self, node->operands[index]);
+    if (node->type == CGEN_VOID || is_legal_type(self, node->type))
+        return lower_or_keep(self, &legal);
+    legal.type = tuple_type(self, count_parts(&parts, node->type));
+    Value result = lower_or_keep(self, &legal);
+    return is_aggregate(node->type) ? take_from_tuple(&parts, node->type, result)
+                                    : from_chunks(self, node->type, &result, 1, EXTENSION_JUNK);
+}
