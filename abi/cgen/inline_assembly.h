@@ -1,0 +1,25 @@
+/* Inline assembly: the letters of its constraints. The host knows the rest of LLVM's notation,
+ * `i` and `n` included, and takes the names of registers from the description. */
+#ifndef CGEN_ABI_INLINE_ASSEMBLY_H
+#define CGEN_ABI_INLINE_ASSEMBLY_H
+
+#include <cgen/instruction.h>
+
+typedef struct CgenConstraintCode {
+    const char *code; /* one letter, or the two that follow a `^` */
+    uint32_t banks;   /* bit N if it takes registers of bank N */
+    /* Whether it takes this constant, extended by sign from its width. NULL if it takes none. */
+    bool (*takes)(int64_t value, uint32_t bits);
+} CgenConstraintCode;
+
+typedef struct CgenInlineAssemblyHooks {
+    uint32_t size;
+    const CgenConstraintCode *codes; /* ended by one without a code */
+    /* Whether the ABI or the compiler relies on a register throughout the current function. */
+    bool (*is_reserved)(CgenContext *, uint32_t number);
+    /* During selection, emit what turns a lane mask into a 0 or 1 for each lane, and back. */
+    void (*mask_to_lanes)(CgenContext *, CgenOperand result, CgenOperand mask);
+    void (*lanes_to_mask)(CgenContext *, CgenOperand result, CgenOperand lanes);
+} CgenInlineAssemblyHooks;
+
+#endif

@@ -1,0 +1,94 @@
+/* The `hazard` statement:
+ *
+ *     hazard NAME [sticky] [pairs] [flushed]
+ *         first STEP
+ *         [middle STEP]
+ *         last STEP, ...
+ *         [within [passes] N [of STEP]]
+ *         [until STEP | wait COUNTER..., ...]
+ *         [remedy ITEM] */
+#include "description/timing.h"
+
+/* A timer's time must fit in a word when it is written in unary, passes included. */
+enum { LONGEST_DISTANCE = 32 };
+
+static void read_distance(TimingTables *tables, Line *line, CgenHazard *hazard) {
+    hazard->flags |= CGEN_HAZARD_TIMED;
+    if (line_accept(line, "passes")) {
+        hazard->flags |= CGEN_HAZARD_ADDS_PASSES;
+        if (line_at_end(line))
+            return;
+    }
+    int64_t sign = line_accept(line, "-") ? -1 : 1;
+    line_accept(line, "+");
+    int64_t distance = line_take_number(line);
+    if (distance < 0 || distance > LONGEST_DISTANCE)
+        line_fail(line, "a distance is from 0 to %d", LONGEST_DISTANCE);
+    hazard->distance = (int16_t)(sign * distance);
+    if (line_accept(line, "of"))
+        hazard->clock = take_step(tables, line);
+}
+
+static void read_last_steps(TimingTables *tables, Line *line, CgenHazard *hazard) {
+    if (hazard->last.count)
+        line_fail(line, "a hazard has one 'last' line, with commas between its steps");
+    hazard->last = (CgenSteps){take_step(tables, line), 1};
+    for (; line_accept(line, ","); hazard->last.count++)
+        take_step(tables, line);
+}
+
+static void read_endings(TimingTables *tables, Line *line, CgenHazard *hazard) {
+    if (hazard->endings.count || hazard->ending_counters)
+        line_fail(line, "a hazard has one 'until' line, with commas between its endings");
+    hazard->endings.first = (uint16_t)description_count(tables->description, CGEN_SECTION_STEPS);
+    do {
+        if (line_accept(line, "wait")) {
+            hazard->ending_counters |= take_counters(tables, line);
+        } else {
+            take_step(tables, line);
+            hazard->endings.count++;
+        }
+    } while (line_accept(line, ","));
+}
+
+static void read_clause(TimingTables *tables, Line *line, CgenHazard *hazard) {
+    if (line_accept(line, "first"))
+        hazard->first = take_step(tables, line);
+    else if (line_accept(line, "middle"))
+        hazard->middle = take_step(tables, line);
+    else if (line_accept(line, "last"))
+        read_last_steps(tables, line, hazard);
+    else if (line_accept(line, "within"))
+        read_distance(tables, line, hazard);
+    else if (line_accept(line, "until"))
+        read_endings(tables, line, hazard);
+    else if (line_accept(line, "remedy"))
+        hazard->remedy = take_item(tables, line);
+    else
+        line_fail(line, "expected first, middle, last, within, until or remedy");
+    line_expect_end(line);
+}
+
+static void check_hazard(const Line *line, const CgenHazard *hazard) {
+    bool is_timed = hazard->flags & CGEN_HAZARD_TIMED;
+    if (!hazard->first || !hazard->last.count)
+        line_fail(line, "a hazard needs a 'first' and a 'last' line");
+    if (!is_timed && !hazard->endings.count && !hazard->ending_counters)
+        line_fail(line, "a hazard needs a 'within' or an 'until' line");
+    if (hazard->clock && !hazard->remedy)
+        line_fail(line, "no-operations do not count toward this distance, so it needs a 'remedy'");
+    if (hazard->flags & CGEN_HAZARD_STICKY && (is_timed || !hazard->middle))
+        line_fail(line, "a sticky hazard has a 'middle' line and no 'within' line");
+}
+
+void read_hazard(TimingTables *tables, Line *line) {
+    CgenHazard hazard = {.name = description_intern(tables->description, line_take(line, "a name")),
+                         .requirement = (uint16_t)tables->requirement};
+    hazard.flags |= line_accept(line, "sticky") ? CGEN_HAZARD_STICKY : 0;
+    hazard.flags |= line_accept(line, "pairs") ? CGEN_HAZARD_PAIRS : 0;
+    hazard.flags |= line_accept(line, "flushed") ? CGEN_HAZARD_FLUSHED : 0;
+    for (Line *clause = line->children; clause; clause = clause->next)
+        read_clause(tables, clause, &hazard);
+    check_hazard(line, &hazard);
+    APPEND_RECORD(tables->description, CGEN_SECTION_HAZARDS, hazard);
+}
