@@ -20,7 +20,7 @@ typedef enum CgenSymbolFlag {
 
 /* A symbol of the module, as it was before the first function was compiled. */
 typedef struct CgenSymbolSummary {
-    const char *name;
+    const char *name; /* in the object */
     CgenLocation location;
     uint32_t flags; /* CgenSymbolFlag */
     uint64_t size;  /* of a variable */
@@ -33,14 +33,14 @@ typedef struct CgenSymbolSummary {
     const uint16_t *operators; /* the CgenOperators in the body, each once */
 } CgenSymbolSummary;
 
-typedef enum CgenSectionKind {
-    CGEN_SECTION_CODE = 0,
-    CGEN_SECTION_CONSTANTS = 1,
-    CGEN_SECTION_DATA = 2,
-    CGEN_SECTION_ZEROS = 3,
-    CGEN_SECTION_NOTES = 4,
-    CGEN_SECTION_UNLOADED = 5,
-} CgenSectionKind;
+typedef enum CgenContents {
+    CGEN_CONTENTS_CODE = 0,
+    CGEN_CONTENTS_CONSTANTS = 1,
+    CGEN_CONTENTS_DATA = 2,
+    CGEN_CONTENTS_ZEROS = 3,
+    CGEN_CONTENTS_NOTES = 4,
+    CGEN_CONTENTS_UNLOADED = 5,
+} CgenContents;
 
 /* The fields of the ELF header that depend on the target. */
 typedef struct CgenObjectHeader {
@@ -58,6 +58,8 @@ typedef struct CgenObjectServices {
     /* A module flag's value; for "!name", that named metadata as a function's attribute would
      * give it. NULL if there is none. */
     const char *(*module_flag)(CgenContext *, const char *name);
+    /* Whether an option or attribute turned the feature on or off, rather than leaving it open. */
+    bool (*is_chosen)(CgenContext *, const char *feature);
 
     /* Whether assembly is wanted. If not, `print` does nothing. */
     bool (*wants_text)(CgenContext *);
@@ -67,7 +69,7 @@ typedef struct CgenObjectServices {
 
     CgenObjectHeader *(*header)(CgenContext *);
     /* Makes the usual section of a kind the current one, and prints that. */
-    void (*enter_section)(CgenContext *, CgenSectionKind);
+    void (*enter_section)(CgenContext *, CgenContents);
     /* The rest print nothing, and add to the end of the current section. */
     void (*append)(CgenContext *, const void *bytes, size_t count);
     /* Pads with copies of a 32-bit word up to a multiple of `alignment` bytes. */

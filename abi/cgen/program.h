@@ -4,26 +4,26 @@
 #ifndef CGEN_ABI_PROGRAM_H
 #define CGEN_ABI_PROGRAM_H
 
+#include <cgen/allocation.h>
 #include <cgen/machine.h>
 #include <cgen/object.h>
 
 typedef enum CgenRelocationFlag {
     CGEN_RELOCATION_RELATIVE = 1 << 0, /* less the address of the field */
     CGEN_RELOCATION_TABLE = 1 << 1,    /* of the symbol's slot in the global offset table */
-    CGEN_RELOCATION_HIGH = 1 << 2,     /* the upper 32 bits */
+    CGEN_RELOCATION_LOW = 1 << 2,      /* the lower 32 bits */
+    CGEN_RELOCATION_HIGH = 1 << 3,     /* the upper 32 bits */
 } CgenRelocationFlag;
 
 /* A relocation type. A symbol operand's `modifiers` hold its ELF number. */
 typedef struct CgenRelocation {
-    const char *suffix; /* what follows the symbol in assembly, such as "@lo"; else empty */
-    uint8_t bytes;      /* 4 or 8; 0 for a number that is not in use */
-    uint8_t flags;      /* CgenRelocationFlag */
+    uint8_t bytes; /* 4 or 8; 0 for a number that is not in use */
+    uint8_t flags; /* CgenRelocationFlag */
 } CgenRelocation;
 
-/* Registers as bits, by their number. */
 typedef struct CgenRegisterUse {
-    const uint64_t *named;   /* by any operand other than a clobber */
-    const uint64_t *written; /* defined or clobbered */
+    CgenRegisterSet named;   /* by any operand other than a call's clobber */
+    CgenRegisterSet written; /* defined or clobbered */
 } CgenRegisterUse;
 
 /* How code is laid out. */
@@ -51,8 +51,8 @@ typedef struct CgenProgramHooks {
     void (*epilogue)(CgenContext *, const CgenInstruction *last);
     CgenCodeLayout (*code_layout)(CgenContext *);
     /* If a branch cannot go `distance` bytes from its own start, emits what replaces it and
-     * returns true. There, block `after` is the end of the replacement, and a block operand with a
-     * relocation in its `modifiers` becomes that part of the distance from the anchor. */
+     * returns true. There, block `after` is the end of the replacement, and a block in place of
+     * a literal becomes its distance from the anchor. */
     bool (*relax_branch)(CgenContext *, const CgenInstruction *, int64_t distance, uint32_t after);
     /* The function's code has been written. */
     void (*end_function)(CgenContext *, const CgenRegisterUse *, uint64_t code_bytes);

@@ -15,12 +15,11 @@ uint32_t lds_bytes(CgenContext *context);
 
 /* Lowering. */
 
-/* What stands for a kernel's parameter: loads from the argument segment, of the declared type. */
-CgenValue lower_kernel_parameter(CgenContext *context, uint32_t index);
-/* Replaces a SYMBOL, an ALLOCA, or an intrinsic that the ABI answers. Returns 0 for all else. */
-CgenValue lower_program_value(CgenContext *context, CgenValue value);
+/* Replaces a kernel's PARAMETER, a SYMBOL, an ALLOCA, or an intrinsic that the ABI answers. Returns
+ * 0 for all else. An ALLOCA of the entry block has CGEN_FLAG_INVARIANT. */
+CgenValue lower_program_node(CgenContext *context, const CgenNode *node);
 /* The upper half, as an i32, of the flat addresses of SPACE_LOCAL or SPACE_PRIVATE. */
-CgenValue build_aperture(CgenContext *context, AddressSpace space);
+CgenValue aperture_base(CgenContext *context, AddressSpace space);
 
 /* Selection. */
 

@@ -1,0 +1,53 @@
+#include "13-allocate/frame.h"
+
+#include "01-target/target.h"
+
+static void add_operands(const Target *target, const MachineInstruction *instruction,
+                         CgenRegisterUse *use) {
+    for (uint32_t index = 0; index < instruction->operand_count; index++) {
+        const Operand *operand = &instruction->operands[index];
+        if (operand->kind != CGEN_OPERAND_REGISTER)
+            continue;
+        if (operand->flags & (CGEN_OPERAND_DEFINE | CGEN_OPERAND_CLOBBER))
+            cgen_set_add(&use->written, operand->id, operand->size);
+        if (!(operand->flags & CGEN_OPERAND_CLOBBER) || is_pseudo(instruction) ||
+            !operation_has_trait(target, instruction->operation, CGEN_TRAIT_CALL))
+            cgen_set_add(&use->named, operand->id, operand->size);
+    }
+}
+
+CgenRegisterUse find_register_use(const MachineFunction *machine) {
+    CgenRegisterUse use = {0};
+    for (uint32_t block = 0; block < machine->blocks.count; block++) {
+        const Code *code = &machine->blocks.items[block].code;
+        for (uint32_t index = 0; index < code->count; index++)
+            add_operands(machine->compilation->target, &code->items[index], &use);
+    }
+    return use;
+}
+
+void build_frame(Compilation *compilation) {
+    MachineFunction *machine = compilation->machine;
+    const CgenProgramHooks *hooks = compilation->family->program;
+    CgenRegisterUse use = find_register_use(machine);
+    Code prologue = {0};
+    machine->output = &prologue;
+    machine->origin = 0;
+    hooks->prologue(&compilation->context, &use);
+    if (prologue.count) {
+        Code *entry = &machine->blocks.items[0].code;
+        for (uint32_t index = 0; index < entry->count; index++)
+            PUSH(machine->arena, prologue, entry->items[index]);
+        *entry = prologue;
+    }
+    for (uint32_t index = 0; index < machine->blocks.count; index++) {
+        MachineBlock *block = &machine->blocks.items[index];
+        if (block->successors[WAVE_EDGES].count || !block->code.count)
+            continue;
+        MachineInstruction last = POP(block->code);
+        machine->output = &block->code;
+        hooks->epilogue(&compilation->context, &last);
+        PUSH(machine->arena, block->code, last);
+    }
+    machine->output = NULL;
+}

@@ -1,0 +1,298 @@
+/* A function's instructions to bytes, and to text where that is wanted.
+ *
+ * The code is always encoded, straight into its section, since the text too depends on distances.
+ * Fields that name a label or a symbol are noted and filled in afterwards. If the family replaces
+ * branches that cannot reach, the function is encoded again; few functions need that. */
+#include "16-emit/emit.h"
+
+#include "00-support/bits.h"
+#include "02-encoding/syntax.h"
+#include "03-ir/function.h"
+#include "13-allocate/frame.h"
+
+enum { WORD_BYTES = 4 };
+
+#define NOT_PLACED UINT32_MAX
+
+/* An instruction with a field to fill in. Offsets count from the start of the function. */
+typedef struct Site {
+    MachineInstruction *instruction;
+    Fixup fixup;
+    uint32_t start, end;
+    uint32_t anchor; /* the latest address that the code has read */
+    uint32_t block;
+} Site;
+
+typedef struct Emitter {
+    Compilation *compilation;
+    MachineFunction *machine;
+    Object *object;
+    const CgenProgramHooks *hooks;
+    CgenSymbol symbol;
+    CgenCodeLayout layout;
+    uint64_t start;  /* of the function in its section */
+    uint32_t anchor; /* as in a site */
+    Ids labels;      /* by block, and then by label within a block: the offset */
+    ARRAY(Site) sites;
+} Emitter;
+
+static uint32_t current_offset(const Emitter *emitter) {
+    return (uint32_t)(current_section(emitter->object)->size - emitter->start);
+}
+
+/* Whether the instruction is a label within a block. */
+static bool is_label(const MachineInstruction *instruction) {
+    return instruction->operation == CGEN_PSEUDO_MARK && instruction->operand_count == 1 &&
+           instruction->operands[0].kind == CGEN_OPERAND_BLOCK;
+}
+
+static void place_label(Emitter *emitter, uint32_t label) {
+    while (emitter->labels.count <= label)
+        PUSH(&emitter->compilation->scratch, emitter->labels, NOT_PLACED);
+    emitter->labels.items[label] = current_offset(emitter);
+}
+
+static _Noreturn void refuse(const Emitter *emitter, const MachineInstruction *instruction,
+                             const char *cause) {
+    Compilation *compilation = emitter->compilation;
+    Text text = {0};
+    if (!is_pseudo(instruction))
+        print_instruction(compilation->target, instruction, NULL,
+                          (Writer){&compilation->scratch, &text});
+    fail(compilation, instruction->location, "cannot encode '%.*s': %s", (int)text.count,
+         text.count ? text.items : "", cause);
+}
+
+static void encode(Emitter *emitter, MachineInstruction *instruction, uint32_t block) {
+    const Target *target = emitter->compilation->target;
+    Encoding encoding;
+    if (!encode_instruction(target, instruction, &encoding)) {
+        const char *cause = check_instruction(target, instruction, NULL).message;
+        refuse(emitter, instruction, cause ? cause : "no form takes these operands");
+    }
+    uint32_t start = current_offset(emitter);
+    uint32_t end = start + encoding.size;
+    object_append(emitter->object, encoding.words, encoding.size);
+    instruction->form = encoding.form; /* spares the printer the search */
+    if (encoding.fixup.kind != FIXUP_NONE)
+        PUSH(&emitter->compilation->scratch, emitter->sites,
+             (Site){instruction, encoding.fixup, start, end, emitter->anchor, block});
+    if (instruction->operation == emitter->layout.anchor)
+        emitter->anchor = end;
+}
+
+static void encode_function(Emitter *emitter) {
+    Section *section = current_section(emitter->object);
+    section->size = emitter->start;
+    section->bytes.count = (uint32_t)emitter->start;
+    emitter->sites.count = 0;
+    for (uint32_t block = 0; block < emitter->machine->blocks.count; block++) {
+        const Code *code = &emitter->machine->blocks.items[block].code;
+        place_label(emitter, block);
+        for (uint32_t index = 0; index < code->count; index++) {
+            MachineInstruction *instruction = &code->items[index];
+            if (!is_pseudo(instruction))
+                encode(emitter, instruction, block);
+            else if (is_label(instruction))
+                place_label(emitter, instruction->operands[0].id);
+            else if (instruction->operation != CGEN_PSEUDO_MARK)
+                refuse(emitter, instruction, "a pseudo-instruction was not expanded");
+            index += (instruction->flags & CGEN_INSTRUCTION_PAIRED) != 0;
+        }
+    }
+}
+
+static int64_t label_offset(const Emitter *emitter, const Site *site) {
+    const Operand *label = &site->fixup.operand;
+    if (label->kind != CGEN_OPERAND_BLOCK || label->id >= emitter->labels.count ||
+        emitter->labels.items[label->id] == NOT_PLACED)
+        refuse(emitter, site->instruction, "its target is no label of this function");
+    return emitter->labels.items[label->id];
+}
+
+/* Returns the code that stands for the site's branch, which is empty if the branch stays. */
+static Code relax_branch(Emitter *emitter, const Site *site) {
+    MachineFunction *machine = emitter->machine;
+    Code replacement = {0};
+    Operand after = {.kind = CGEN_OPERAND_BLOCK, .id = emitter->labels.count};
+    machine->output = &replacement;
+    machine->location = site->instruction->location;
+    if (site->fixup.kind == FIXUP_BRANCH &&
+        emitter->hooks->relax_branch(&emitter->compilation->context, site->instruction,
+                                     label_offset(emitter, site) - site->start, after.id)) {
+        place_label(emitter, after.id);
+        machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_MARK,
+                                                    .operands = &after,
+                                                    .operand_count = 1});
+    }
+    machine->output = NULL;
+    return replacement;
+}
+
+static void append_code(Arena *arena, Code *code, const MachineInstruction *from,
+                        const MachineInstruction *end) {
+    for (; from < end; from++)
+        PUSH(arena, *code, *from);
+}
+
+/* Returns whether any branch was replaced. */
+static bool relax_branches(Emitter *emitter) {
+    Arena *arena = emitter->machine->arena;
+    bool has_changed = false;
+    for (uint32_t next = 0; next < emitter->sites.count;) {
+        uint32_t block = emitter->sites.items[next].block;
+        Code *code = &emitter->machine->blocks.items[block].code;
+        Code rebuilt = {0};
+        const MachineInstruction *kept = code->items;
+        for (; next < emitter->sites.count && emitter->sites.items[next].block == block; next++) {
+            const Site *site = &emitter->sites.items[next];
+            Code replacement = relax_branch(emitter, site);
+            if (!replacement.count)
+                continue;
+            append_code(arena, &rebuilt, kept, site->instruction);
+            append_code(arena, &rebuilt, replacement.items, replacement.items + replacement.count);
+            kept = site->instruction + 1;
+        }
+        if (rebuilt.count) {
+            append_code(arena, &rebuilt, kept, code->items + code->count);
+            *code = rebuilt;
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
+static void patch(const Emitter *emitter, const Site *site, uint32_t bits) {
+    char *field = current_section(emitter->object)->bytes.items + emitter->start + site->start +
+                  site->fixup.offset;
+    uint32_t word;
+    memcpy(&word, field, sizeof word);
+    word |= bits;
+    memcpy(field, &word, sizeof word);
+}
+
+/* The instruction's own operand, of which the fixup has a copy. */
+static Operand *fixed_operand(const Site *site) {
+    for (const MachineInstruction *instruction = site->instruction;; instruction++)
+        for (uint32_t index = 0; index < instruction->operand_count; index++)
+            if (instruction->operands[index].kind == site->fixup.operand.kind)
+                return &instruction->operands[index];
+}
+
+static void fill_in_branch(const Emitter *emitter, const Site *site) {
+    int64_t words = (label_offset(emitter, site) - site->end) / WORD_BYTES;
+    if (sign_extend((uint64_t)words, site->fixup.width) != words)
+        refuse(emitter, site->instruction, "its target is out of range");
+    patch(emitter, site, (uint32_t)((uint64_t)words & low_bits(site->fixup.width)));
+}
+
+/* The operand is changed to what the text must say. */
+static void fill_in_literal(const Emitter *emitter, const Site *site) {
+    Operand *operand = fixed_operand(site);
+    if (operand->kind == CGEN_OPERAND_BLOCK) {
+        *operand = immediate_operand(label_offset(emitter, site) - site->anchor, 1);
+        patch(emitter, site, (uint32_t)operand->value);
+        return;
+    }
+    uint32_t field = site->start + site->fixup.offset;
+    uint32_t type = operand->modifiers;
+    if (!type)
+        type = plain_relocation(emitter->object, WORD_BYTES, CGEN_RELOCATION_RELATIVE);
+    if (emitter->hooks->relocations[type].flags & CGEN_RELOCATION_RELATIVE &&
+        !(site->instruction->flags & CGEN_INSTRUCTION_VERBATIM))
+        operand->value += field - site->anchor;
+    object_relocate(emitter->object, emitter->start + field, type, operand->id, operand->value);
+}
+
+static void write_label(const Emitter *emitter, uint32_t label) {
+    write_format(object_writer(emitter->object), ".LBB%u_%u", emitter->symbol, label);
+}
+
+static void write_name(void *data, Writer writer, const Operand *operand) {
+    const Emitter *emitter = data;
+    if (operand->kind == CGEN_OPERAND_BLOCK)
+        write_label(emitter, operand->id);
+    else
+        write_text(writer, object_spelling(emitter->object, operand->id));
+}
+
+static void print_label(const Emitter *emitter, const uint64_t *targets, uint32_t label) {
+    if (!bitset_has(targets, label))
+        return;
+    write_label(emitter, label);
+    write_text(object_writer(emitter->object), ":\n");
+}
+
+static void print_code(Emitter *emitter) {
+    Writer writer = object_writer(emitter->object);
+    Namer namer = {.data = emitter, .write_name = write_name};
+    uint64_t *targets = bitset_new(&emitter->compilation->scratch, emitter->labels.count);
+    for (uint32_t index = 0; index < emitter->sites.count; index++)
+        if (emitter->sites.items[index].fixup.operand.kind == CGEN_OPERAND_BLOCK)
+            bitset_add(targets, emitter->sites.items[index].fixup.operand.id);
+    for (uint32_t block = 0; block < emitter->machine->blocks.count; block++) {
+        const Code *code = &emitter->machine->blocks.items[block].code;
+        print_label(emitter, targets, block);
+        for (uint32_t index = 0; index < code->count; index++) {
+            const MachineInstruction *instruction = &code->items[index];
+            if (is_label(instruction))
+                print_label(emitter, targets, instruction->operands[0].id);
+            if (is_pseudo(instruction))
+                continue;
+            write_text(writer, "\t");
+            print_instruction(emitter->compilation->target, instruction, &namer, writer);
+            write_text(writer, "\n");
+            index += (instruction->flags & CGEN_INSTRUCTION_PAIRED) != 0;
+        }
+    }
+}
+
+static void print_function_text(Emitter *emitter) {
+    Object *object = emitter->object;
+    const char *name = object_spelling(object, emitter->symbol);
+    object_print_declaration(object, emitter->symbol);
+    object_print(object, "\t.p2align %d\n%s:\n", __builtin_ctz(emitter->layout.alignment), name);
+    print_code(emitter);
+    object_print(object, ".Lfunc_end%u:\n\t.size %s, .Lfunc_end%u-%s\n\n", emitter->symbol, name,
+                 emitter->symbol, name);
+}
+
+static void begin_function(Emitter *emitter) {
+    Object *object = emitter->object;
+    const Symbol *symbol = symbol_at(emitter->compilation->module, emitter->symbol);
+    if (emitter->layout.alignment < symbol->alignment)
+        emitter->layout.alignment = symbol->alignment;
+    object_enter_section(object,
+                         symbol->section ? symbol->section : usual_section_name(CGEN_CONTENTS_CODE),
+                         CGEN_CONTENTS_CODE);
+    if (current_section(object)->kind != CGEN_CONTENTS_CODE)
+        fail(emitter->compilation, symbol->location, "section '%s' cannot hold code",
+             symbol->section);
+    object_align(object, emitter->layout.alignment, emitter->hooks->filler);
+    object_define(object, emitter->symbol);
+    emitter->start = current_section(object)->size;
+}
+
+void emit_function(Compilation *compilation) {
+    const CgenProgramHooks *hooks = compilation->family->program;
+    Emitter emitter = {.compilation = compilation,
+                       .machine = compilation->machine,
+                       .object = compilation->object,
+                       .hooks = hooks,
+                       .symbol = compilation->function->symbol,
+                       .layout = hooks->code_layout(&compilation->context)};
+    begin_function(&emitter);
+    do
+        encode_function(&emitter);
+    while (relax_branches(&emitter));
+    for (uint32_t index = 0; index < emitter.sites.count; index++) {
+        const Site *site = &emitter.sites.items[index];
+        (site->fixup.kind == FIXUP_BRANCH ? fill_in_branch : fill_in_literal)(&emitter, site);
+    }
+    uint32_t size = current_offset(&emitter);
+    object_symbol(emitter.object, emitter.symbol)->size = size;
+    if (emitter.object->wants_text)
+        print_function_text(&emitter);
+    CgenRegisterUse use = find_register_use(emitter.machine);
+    hooks->end_function(&compilation->context, &use, size);
+}

@@ -1,0 +1,335 @@
+/* LLVM's calling convention, so that calls link with its code in both directions.
+ *
+ * Arguments come as words. They go in v0 to v30, or with `inreg` in the scalar registers below s30
+ * that carry no input, and then on the stack, from the callee's stack pointer up. Results come back
+ * in v0 to v31. A call destroys what its callee is known to write, else all that is not saved. */
+#include "state.h"
+
+enum {
+    RESULT_WORD_LIMIT = 32,
+    LDS_KERNEL_ID = REGISTER_S0 + 15, /* LLVM's, for a table of LDS addresses that cgen lacks */
+    CLOBBER_RANGE_LIMIT = REGISTER_COUNT / 2,
+    RANGE_SIZE_LIMIT = 32,
+};
+
+/* Saved and unsaved registers alternate in eights, so that any budget has some of both. */
+bool is_callee_saved(uint32_t number) {
+    if (number >= REGISTER_A0)
+        return number - REGISTER_A0 >= 32;
+    if (number >= REGISTER_V0)
+        return number - REGISTER_V0 >= 40 && (number - REGISTER_V0) / 8 % 2 == 1;
+    if (number >= REGISTER_VCC)
+        return false;
+    return number >= 96 || (number >= REGISTER_STACK && number / 8 % 2 == 0);
+}
+
+/* Accumulators that are a file of their own are never saved. */
+bool callee_saves(CgenContext *context, uint32_t number) {
+    return is_callee_saved(number) &&
+           (number < REGISTER_A0 || has_feature(context, "unified-accumulators"));
+}
+
+/* Bit N: whether scalar register N may take an argument. LLVM hands on the registers of the inputs
+ * that the callee's attributes rule out. */
+static uint32_t scalar_argument_registers(CgenContext *context, CgenSymbol callee) {
+    uint32_t registers = (1u << REGISTER_RETURN_ADDRESS) - 1;
+    Inputs excluded = callee ? excluded_inputs(context, callee) : 0;
+    if (excluded)
+        excluded &= ~usage_of(context, callee)->inputs;
+    for (Input input = 0; input < INPUT_COUNT; input++)
+        if (!(excluded & INPUT_BIT(input)))
+            registers &= ~(((1u << input_register(input).size) - 1) << input_register(input).id);
+    if (!callee || !context->ir->attribute(context, callee, "amdgpu-no-lds-kernel-id"))
+        registers &= ~(1u << LDS_KERNEL_ID);
+    if (scratch_is_buffer(context))
+        registers &= ~((1u << scratch_resource().size) - 1);
+    return registers;
+}
+
+static bool has_scalar_arguments(const CgenSignature *signature) {
+    uint32_t passing = 0;
+    for (uint32_t index = 0; index < signature->parameter_count; index++)
+        passing |= signature->parameters[index].passing;
+    return passing & CGEN_PASS_IN_REGISTER;
+}
+
+/* Also gives the bytes that the arguments take on the stack. */
+static Place *place_arguments(CgenContext *context, const CgenSignature *signature,
+                              CgenSymbol callee, uint32_t *stack_bytes) {
+    Place *places = allocate_in_function(context, signature->parameter_count * sizeof(Place));
+    uint32_t scalars =
+        has_scalar_arguments(signature) ? scalar_argument_registers(context, callee) : 0;
+    uint32_t vector = REGISTER_V0;
+    uint32_t top = 0;
+    for (uint32_t index = 0; index < signature->parameter_count; index++) {
+        const CgenParameter *parameter = &signature->parameters[index];
+        if (parameter->passing & CGEN_PASS_BY_VALUE) {
+            places[index].offset =
+                (uint32_t)align_up(top, larger_of(parameter->alignment, WORD_BYTES));
+            top = places[index].offset +
+                  (uint32_t)align_up(larger_of(parameter->pointee_size, 1), WORD_BYTES);
+        } else if (parameter->passing & CGEN_PASS_IN_REGISTER && scalars) {
+            places[index] =
+                (Place){.is_register = true, .number = (uint32_t)__builtin_ctz(scalars)};
+            scalars &= scalars - 1;
+        } else if (vector < REGISTER_WORKITEM_IDS) {
+            places[index] = (Place){.is_register = true, .number = vector++};
+        } else {
+            places[index].offset = top;
+            top += WORD_BYTES;
+        }
+    }
+    *stack_bytes = top;
+    return places;
+}
+
+void place_parameters(CgenContext *context) {
+    Current *current = current_function(context);
+    if (current->places)
+        return;
+    const CgenSignature *signature = context->selection->signature(context);
+    uint32_t bytes;
+    current->places = place_arguments(context, signature, current->symbol, &bytes);
+    current->incoming_bytes = (uint32_t)align_up(bytes, STACK_ALIGNMENT);
+    current->parameter_count = signature->parameter_count;
+    current->parameters =
+        allocate_in_function(context, signature->parameter_count * sizeof(CgenOperand));
+}
+
+static Bank bank_of_register(uint32_t number) {
+    return number < REGISTER_V0 ? BANK_SGPR : BANK_VGPR;
+}
+
+/* Gives a value what arrived in units of perhaps another bank. */
+static void deliver(CgenContext *context, CgenValue value, CgenOperand units) {
+    CgenOperand result = context->selection->result(context, value);
+    if (context->machine->bank_of(context, result.id) == BANK_SGPR)
+        units = first_lane(context, units);
+    emit_copy(context, result, &units, 1);
+}
+
+void select_parameter(CgenContext *context, CgenValue value) {
+    place_parameters(context);
+    Current *current = current_function(context);
+    uint32_t index = ir_node(context, value)->detail.index;
+    const Place *place = &current->places[index];
+    ScratchAddress address = frame_start(context);
+    address.offset = place->offset;
+    CgenOperand unit;
+    if (place->is_register) {
+        unit = current->parameters[index] =
+            new_virtual(context, bank_of_register(place->number), 1);
+    } else if (context->selection->signature(context)->parameters[index].passing &
+               CGEN_PASS_BY_VALUE) {
+        unit = new_virtual(context, BANK_SGPR, 1);
+        emit_private_address(context, unit, address);
+    } else {
+        unit = new_virtual(context, BANK_VGPR, 1);
+        scratch_move(context, false, unit, address);
+    }
+    deliver(context, value, unit);
+}
+
+/* The operands of a call or a return. */
+typedef struct OperandList {
+    CgenOperand *items;
+    uint32_t count;
+} OperandList;
+
+static OperandList new_operand_list(CgenContext *context, size_t most) {
+    return (OperandList){allocate_in_function(context, most * sizeof(CgenOperand)), 0};
+}
+
+/* A copy of its own keeps a value that is passed twice, or lives on, free of the constraint. */
+static void pass(CgenContext *context, OperandList *list, CgenOperand source, uint32_t number) {
+    Bank bank = bank_of_register(number);
+    CgenOperand units = new_virtual(context, bank, source.size);
+    if (bank == BANK_SGPR && source.kind == CGEN_OPERAND_VIRTUAL)
+        source = first_lane(context, source);
+    emit_copy(context, units, &source, 1);
+    list->items[list->count++] = with_flags(fixed_to(units, number), CGEN_OPERAND_IMPLICIT);
+}
+
+static CgenOperand in_lanes(CgenContext *context, CgenValue word) {
+    return context->selection->move_to_bank(
+        context, context->selection->source(context, word, 0, 1), BANK_VGPR);
+}
+
+static void copy_by_value(CgenContext *context, const CgenParameter *parameter, CgenValue pointer,
+                          ScratchAddress to) {
+    ScratchAddress from = {.lane = in_lanes(context, pointer)};
+    uint32_t widest = scratch_is_buffer(context) ? 1 : 4;
+    while (from.offset < parameter->pointee_size) {
+        uint32_t words = (parameter->pointee_size - from.offset) / WORD_BYTES;
+        bool is_whole = words && parameter->alignment >= WORD_BYTES;
+        CgenOperand data =
+            new_virtual(context, BANK_VGPR, is_whole && words >= widest ? widest : 1);
+        (is_whole ? scratch_move : scratch_move_byte)(context, false, data, from);
+        (is_whole ? scratch_move : scratch_move_byte)(context, true, data, to);
+        from.offset += is_whole ? data.size * WORD_BYTES : 1;
+        to.offset += is_whole ? data.size * WORD_BYTES : 1;
+    }
+}
+
+static bool is_undefined(CgenContext *context, CgenValue value) {
+    return ir_node(context, value)->operation == CGEN_OP_UNDEF;
+}
+
+static void pass_arguments(CgenContext *context, OperandList *list, const CgenNode *call,
+                           const Place *places) {
+    const CgenSignature *signature = call->detail.call;
+    for (uint32_t index = 0; index < signature->parameter_count; index++) {
+        CgenValue argument = call->operands[index + 1];
+        ScratchAddress slot = {.base = physical(REGISTER_STACK, 1), .offset = places[index].offset};
+        if (places[index].is_register || is_undefined(context, argument))
+            continue;
+        if (signature->parameters[index].passing & CGEN_PASS_BY_VALUE)
+            copy_by_value(context, &signature->parameters[index], argument, slot);
+        else
+            scratch_move(context, true, in_lanes(context, argument), slot);
+    }
+    for (uint32_t index = 0; index < signature->parameter_count; index++)
+        if (places[index].is_register && !is_undefined(context, call->operands[index + 1]))
+            pass(context, list,
+                 context->selection->source(context, call->operands[index + 1], 0, 1),
+                 places[index].number);
+}
+
+static void pass_inputs(CgenContext *context, OperandList *list, Inputs inputs) {
+    for (Input input = 0; input < INPUT_COUNT; input++) {
+        if (!(inputs & ~ITEM_INPUTS & INPUT_BIT(input)))
+            continue;
+        CgenOperand value = input_value(context, input);
+        if (value.kind != CGEN_OPERAND_NONE)
+            pass(context, list, value, input_register(input).id);
+    }
+    if (inputs & ITEM_INPUTS)
+        pass(context, list, packed_workitem_ids(context, inputs), REGISTER_WORKITEM_IDS);
+}
+
+static bool is_clobbered(CgenContext *context, const CgenRegisterSet *known, uint32_t number) {
+    if (number == REGISTER_SCC || number == REGISTER_M0)
+        return true;
+    if ((number >= REGISTER_TTMP0 && number < REGISTER_V0) || is_reserved_register(context, number))
+        return false;
+    if (known)
+        return cgen_set_has(known, number);
+    return !callee_saves(context, number) &&
+           (number < REGISTER_A0 || has_feature(context, "mai-insts"));
+}
+
+/* All but the registers in `defined`, which the call's results take. */
+static void add_clobbers(CgenContext *context, OperandList *list, CgenSymbol callee,
+                         const CgenRegisterSet *defined) {
+    const CgenRegisterSet *known = program_state(context)->symbols[callee].clobbers;
+    CgenOperand *range = NULL;
+    for (uint32_t number = 0; number < REGISTER_COUNT; number++) {
+        if (cgen_set_has(defined, number) || !is_clobbered(context, known, number)) {
+            range = NULL;
+        } else if (range && number % RANGE_SIZE_LIMIT && number != REGISTER_VCC) {
+            range->size++;
+        } else {
+            range = &list->items[list->count++];
+            *range = with_flags(physical(number, 1), CGEN_OPERAND_CLOBBER | CGEN_OPERAND_IMPLICIT);
+        }
+    }
+}
+
+static uint32_t result_words(CgenContext *context, CgenValue value, CgenType type) {
+    uint32_t words = type == CGEN_VOID ? 0 : larger_of(CGEN_LENGTH_OF(type), 1);
+    if (words > RESULT_WORD_LIMIT)
+        FAIL(context, context->ir->location(context, value),
+             "a result of %u words does not fit in %d registers; return it through sret", words,
+             RESULT_WORD_LIMIT);
+    return words;
+}
+
+static CgenOperand callee_address(CgenContext *context, CgenValue call, CgenValue callee,
+                                  CgenSymbol symbol) {
+    if (!symbol)
+        return first_lane(context, context->selection->source(context, callee, 0, 2));
+    const CgenSymbolSummary *summary = summary_of(context, symbol);
+    if (summary->flags & CGEN_SYMBOL_FUNCTION && symbol_is_kernel(context, symbol))
+        FAIL(context, context->ir->location(context, call), "kernel '%s' cannot be called",
+             summary->name);
+    CgenOperand address = new_virtual(context, BANK_SGPR, 2);
+    bool is_bound = summary->flags & CGEN_SYMBOL_BOUND;
+    emit_symbol_address(context, address, symbol, !is_bound);
+    return is_bound ? address : load_scalar_pair(context, address, 0);
+}
+
+/* Adds the results, each word in a unit of its own. Returns where they start in the list. */
+static const CgenOperand *add_results(CgenContext *context, OperandList *list, uint32_t words) {
+    for (uint32_t word = 0; word < words; word++)
+        list->items[list->count++] =
+            with_flags(fixed_to(new_virtual(context, BANK_VGPR, 1), REGISTER_V0 + word),
+                       CGEN_OPERAND_DEFINE | CGEN_OPERAND_IMPLICIT);
+    return list->items + list->count - words;
+}
+
+static void deliver_results(CgenContext *context, CgenValue value, const CgenOperand *results,
+                            uint32_t words) {
+    CgenOperand parts[RESULT_WORD_LIMIT];
+    CgenOperand whole = new_virtual(context, BANK_VGPR, words);
+    for (uint32_t word = 0; word < words; word++)
+        parts[word] = part_of(results[word], 0, 1);
+    emit_copy(context, whole, parts, words);
+    deliver(context, value, whole);
+}
+
+void select_call(CgenContext *context, CgenValue value) {
+    Current *current = current_function(context);
+    const CgenNode call = *ir_node(context, value);
+    const CgenNode *target = ir_node(context, call.operands[0]);
+    CgenSymbol callee = target->operation == CGEN_OP_SYMBOL ? target->detail.symbol : 0;
+    Usage outgoing = {0};
+    const Place *places = place_arguments(context, call.detail.call, callee, &outgoing.stack_bytes);
+    merge_usage(&current->usage, &outgoing);
+    merge_usage(&current->usage, usage_of(context, callee));
+
+    uint32_t words = result_words(context, value, call.type);
+    OperandList list = new_operand_list(context, 2 + call.operand_count + INPUT_COUNT + words +
+                                                     CLOBBER_RANGE_LIMIT);
+    list.items[list.count++] =
+        fixed_to(new_virtual(context, BANK_SGPR, 2), REGISTER_RETURN_ADDRESS);
+    list.items[list.count++] = callee_address(context, value, call.operands[0], callee);
+    pass_inputs(context, &list, inputs_for(context, callee));
+    pass_arguments(context, &list, &call, places);
+    const CgenOperand *results = add_results(context, &list, words);
+    CgenRegisterSet defined = {0};
+    cgen_set_add(&defined, REGISTER_RETURN_ADDRESS, 2);
+    cgen_set_add(&defined, REGISTER_V0, words);
+    add_clobbers(context, &list, callee, &defined);
+    emit_operands(context, required_name(context, CGEN_NAME_OPERATION, "s_swappc_b64"),
+                  CGEN_INSTRUCTION_BARRIER, list.items, list.count);
+    if (words && context->selection->is_used(context, value))
+        deliver_results(context, value, results, words);
+}
+
+void emit_end(CgenContext *context) {
+    EMIT_FLAGGED(context, CGEN_INSTRUCTION_BARRIER, "s_endpgm", immediate(0));
+}
+
+void select_return(CgenContext *context, CgenValue value) {
+    Current *current = current_function(context);
+    if (current->kernel) {
+        emit_end(context);
+        return;
+    }
+    const CgenNode node = *ir_node(context, value);
+    CgenValue result = node.operand_count ? node.operands[0] : 0;
+    uint32_t words = result && !is_undefined(context, result)
+                         ? result_words(context, value, ir_type(context, result))
+                         : 0;
+    if (current->return_address.kind == CGEN_OPERAND_NONE)
+        current->return_address = new_virtual(context, BANK_SGPR, 2);
+    OperandList list = new_operand_list(context, 1 + words);
+    list.items[list.count++] = fixed_to(current->return_address, REGISTER_RETURN_ADDRESS);
+    for (uint32_t word = 0; word < words; word++) {
+        CgenOperand source = context->selection->source(context, result, word, 1);
+        if (source.kind != CGEN_OPERAND_NONE)
+            pass(context, &list, source, REGISTER_V0 + word);
+    }
+    emit_operands(context, required_name(context, CGEN_NAME_OPERATION, "s_setpc_b64"),
+                  CGEN_INSTRUCTION_BARRIER, list.items, list.count);
+}
