@@ -156,8 +156,8 @@ Constraints read_constraints(const Function *function, Value value) {
     return reader.constraints;
 }
 
-/* An output that could lie in either kind of bank is put in the scalar one. A scalar i1 is a lane
- * mask, unless it is a register that is no bank's. */
+/* An output that could lie in either kind of bank is put in the scalar one. An i1 is a lane mask.
+ */
 bool inline_assembly_is_divergent(const Function *function, Value value) {
     Arena *scratch = &function->compilation->scratch;
     ArenaMark mark = arena_mark(scratch);
@@ -166,7 +166,7 @@ bool inline_assembly_is_divergent(const Function *function, Value value) {
     bool is_divergent = false;
     for (uint32_t index = 0; index < constraints.output_count; index++) {
         const Constraint *output = &constraints.all.items[index];
-        is_divergent |= output->banks && (!(output->banks & scalar) || output->type == CGEN_I1);
+        is_divergent |= output->type == CGEN_I1 || (output->banks && !(output->banks & scalar));
     }
     arena_release(scratch, mark);
     return is_divergent;
