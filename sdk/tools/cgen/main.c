@@ -1,3 +1,244 @@
-int main(void) {
-    return 1;
+/* cgen: llc's command line over the library. */
+#include "tool.h"
+
+#include <glib.h>
+#include <stdio.h>
+
+static const char usage[] =
+    "Usage: cgen [FLAG...] [FILE|-]\n"
+    "Compiles LLVM IR, as text or bitcode. Flags take one dash or two, and '=' or a space.\n"
+    "\n"
+    "  -o FILE|-              the output; in.ll gives in.s, and standard input standard output\n"
+    "  -filetype=KIND         asm (default), obj, hsaco (a loadable code object) or null\n"
+    "  -mcpu=NAME             the processor; by default the module's. 'help' lists them\n"
+    "  --plugin NAME|PATH     the plugin; by default the one that has the processor\n"
+    "  -mattr=+A,-B           turn features on and off\n"
+    "  -mtriple=T, -march=A   the target triple, or its architecture\n"
+    "  -O0, -O1, -O2, -O3     the level of optimisation; by default -O2\n"
+    "  --link FILE            take missing definitions from this IR; may be repeated\n"
+    "  -amdhsa-code-object-version=4|5|6\n"
+    "                         by default the module's\n"
+    "  -verify-machineinstrs  check the code after every pass\n"
+    "  -print-after=PASS      print the code after a pass, or after 'all', to standard error\n"
+    "  -time-passes           print the time of each pass to standard error\n"
+    "  --help, --version\n"
+    "\n"
+    "Plugins are looked for in CGEN_PLUGIN_PATH, then in lib/cgen beside the program's folder.\n";
+
+enum {
+    OUTPUT,
+    FILE_TYPE,
+    PROCESSOR,
+    PLUGIN,
+    FEATURES,
+    TRIPLE,
+    ARCHITECTURE,
+    LEVEL,
+    LEVEL_IN_NAME,
+    LINK,
+    VERIFY,
+    PRINT_AFTER,
+    PRINT_AFTER_ALL,
+    TIME_PASSES,
+    HELP,
+    VERSION,
+    FOR_TARGET,
+    IGNORED,
+};
+
+static const Flag flags[] = {
+    {"o", FLAG_VALUE, OUTPUT, NULL},
+    {"filetype", FLAG_VALUE, FILE_TYPE, "asm|obj|hsaco|null"}, /* by CgenOutput */
+    {"mcpu", FLAG_VALUE, PROCESSOR, NULL},
+    {"plugin", FLAG_VALUE, PLUGIN, NULL},
+    {"mattr", FLAG_VALUE, FEATURES, NULL},
+    {"mtriple", FLAG_VALUE, TRIPLE, NULL},
+    {"march", FLAG_VALUE, ARCHITECTURE, NULL},
+    {"O", FLAG_VALUE, LEVEL, "0|1|2|3"},
+    {"O0", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
+    {"O1", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
+    {"O2", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
+    {"O3", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
+    {"link", FLAG_VALUE, LINK, NULL},
+    {"verify-machineinstrs", FLAG_SWITCH, VERIFY, NULL},
+    {"print-after", FLAG_VALUE, PRINT_AFTER, NULL},
+    {"print-after-all", FLAG_SWITCH, PRINT_AFTER_ALL, NULL},
+    {"time-passes", FLAG_SWITCH, TIME_PASSES, NULL},
+    {"help", FLAG_SWITCH, HELP, NULL},
+    {"h", FLAG_SWITCH, HELP, NULL},
+    {"version", FLAG_SWITCH, VERSION, NULL},
+    {"amdhsa-code-object-version", FLAG_VALUE, FOR_TARGET, "4|5|6"},
+    {"amdgpu-scalar-ir-passes", FLAG_SWITCH, FOR_TARGET, NULL},
+    /* These tune LLVM's own passes, or ask for what cgen does anyway. */
+    {"relocation-model", FLAG_VALUE, IGNORED, "static|pic|dynamic-no-pic"},
+    {"code-model", FLAG_VALUE, IGNORED, "tiny|small|kernel|medium|large"},
+    {"amdgpu-early-inline-all", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-function-calls", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-internalize-symbols", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-load-store-vectorizer", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-enable-delay-alu", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-enable-vopd", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-dpp-combine", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-sdwa-peephole", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-use-amdgpu-trackers", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-mfma-vgpr-form", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-coerce-illegal-types", FLAG_SWITCH, IGNORED, NULL},
+    {"amdgpu-atomic-optimizer-strategy", FLAG_VALUE, IGNORED, "DPP|Iterative|None"},
+    {"amdgpu-sched-strategy", FLAG_VALUE, IGNORED, NULL},
+    {"amdgpu-schedule-metric-bias", FLAG_VALUE, IGNORED, NULL},
+    {"amdgpu-kernarg-preload-count", FLAG_VALUE, IGNORED, NULL},
+    {"amdgpu-promote-alloca-to-vector-limit", FLAG_VALUE, IGNORED, NULL},
+    {"amdgpu-unroll-threshold-private", FLAG_VALUE, IGNORED, NULL},
+    {"amdgpu-unroll-threshold-local", FLAG_VALUE, IGNORED, NULL},
+    {"asm-verbose", FLAG_SWITCH, IGNORED, NULL},
+    {"disable-lsr", FLAG_SWITCH, IGNORED, NULL},
+    {"disable-verify", FLAG_SWITCH, IGNORED, NULL},
+    {"enable-misched", FLAG_SWITCH, IGNORED, NULL},
+    {"enable-post-misched", FLAG_SWITCH, IGNORED, NULL},
+    {"global-isel", FLAG_SWITCH, IGNORED, NULL},
+    {"greedy-reverse-local-assignment", FLAG_SWITCH, IGNORED, NULL},
+    {"lsr-drop-solution", FLAG_SWITCH, IGNORED, NULL},
+    {"opaque-pointers", FLAG_SWITCH, IGNORED, NULL},
+    {"misched", FLAG_VALUE, IGNORED, NULL},
+    {"inline-threshold", FLAG_VALUE, IGNORED, NULL},
+    {"unroll-threshold", FLAG_VALUE, IGNORED, NULL},
+    {0},
+};
+
+typedef struct Command {
+    CgenOptions options;
+    const char *input, *output;
+    GString *features;
+    GArray *target_options, *libraries;
+} Command;
+
+static _Noreturn void answer(const char *text) {
+    write_output("-", text, strlen(text));
+    exit(0);
+}
+
+static _Noreturn void list_processors(void) {
+    CgenSession *session = cgen_session_new();
+    g_autoptr(GString) text = g_string_new("Processor        Plugin\n");
+    CgenProcessorName name;
+    for (size_t index = 0; cgen_session_processor(session, index, &name); index++)
+        g_string_append_printf(text, "%-16s %s\n", name.processor, name.plugin);
+    cgen_session_free(session);
+    answer(text->str);
+}
+
+static void apply_flag(Command *command, Argument argument) {
+    CgenOptions *options = &command->options;
+    const char *text = *argument.value ? argument.value : NULL;
+    const char **texts[] = {
+        [OUTPUT] = &command->output,
+        [PROCESSOR] = &options->processor,
+        [PLUGIN] = &options->plugin,
+        [TRIPLE] = &options->triple,
+        [ARCHITECTURE] = &options->architecture,
+        [PRINT_AFTER] = &options->print_after,
+    };
+    switch (argument.flag->id) {
+    case FILE_TYPE:
+        options->output = argument.choice;
+        break;
+    case FEATURES:
+        g_string_append_printf(command->features, "%s,", argument.value);
+        break;
+    case LEVEL:
+        options->level = CGEN_LEVEL_O0 + argument.choice;
+        break;
+    case LEVEL_IN_NAME:
+        options->level = CGEN_LEVEL_O0 + (uint32_t)g_ascii_digit_value(argument.flag->name[1]);
+        break;
+    case LINK: {
+        CgenSource library = read_input(argument.value);
+        g_array_append_val(command->libraries, library);
+        break;
+    }
+    case VERIFY:
+        options->verify = argument.choice;
+        break;
+    case PRINT_AFTER_ALL:
+        options->print_after = argument.choice ? "all" : NULL;
+        break;
+    case TIME_PASSES:
+        options->time_passes = argument.choice;
+        break;
+    case HELP:
+        answer(usage);
+    case VERSION:
+        answer(g_strdup_printf("cgen %s\n", cgen_version()));
+    case FOR_TARGET:
+        g_array_append_vals(command->target_options,
+                            &(CgenTargetOption){argument.flag->name, argument.value}, 1);
+        break;
+    case IGNORED:
+        break;
+    default:
+        *texts[argument.flag->id] = text;
+    }
+}
+
+static Command parse_command(char **rest) {
+    Command command = {.options.size = sizeof command.options,
+                       .features = g_string_new(""),
+                       .target_options = g_array_new(false, false, sizeof(CgenTargetOption)),
+                       .libraries = g_array_new(false, false, sizeof(CgenSource))};
+    while (*rest) {
+        Argument argument = next_argument(&rest, flags);
+        if (argument.flag)
+            apply_flag(&command, argument);
+        else if (command.input)
+            die("there are two inputs, '%s' and '%s'; --link adds a library", command.input,
+                argument.value);
+        else
+            command.input = argument.value;
+    }
+    if (!command.input)
+        command.input = "-";
+    command.options.features = command.features->str;
+    command.options.target_options = (void *)command.target_options->data;
+    command.options.target_option_count = command.target_options->len;
+    command.options.libraries = (void *)command.libraries->data;
+    command.options.library_count = command.libraries->len;
+    return command;
+}
+
+static void free_command(Command *command) {
+    for (size_t index = 0; index < command->options.library_count; index++)
+        g_free((void *)command->options.libraries[index].bytes);
+    g_array_unref(command->libraries);
+    g_array_unref(command->target_options);
+    g_string_free(command->features, true);
+}
+
+static char *output_path(const Command *command) {
+    static const char endings[][8] = {".s", ".o", ".hsaco"}; /* by CgenOutput */
+    const char *input = command->input;
+    if (command->output || g_str_equal(input, "-"))
+        return g_strdup(command->output ? command->output : "-");
+    bool has_ending = g_str_has_suffix(input, ".ll") || g_str_has_suffix(input, ".bc");
+    int stem = (int)(strlen(input) - (has_ending ? strlen(".ll") : 0));
+    return g_strdup_printf("%.*s%s", stem, input, endings[command->options.output]);
+}
+
+int main(int count G_GNUC_UNUSED, char **arguments) {
+    Command command = parse_command(arguments + 1);
+    if (!g_strcmp0(command.options.processor, "help"))
+        list_processors();
+    CgenSource source = read_input(command.input);
+    CgenSession *session = cgen_session_new();
+    CgenResult *result = cgen_compile(session, &command.options, &source);
+    print_diagnostics(result);
+    bool succeeded = result->succeeded;
+    if (succeeded && command.options.output != CGEN_OUTPUT_NONE) {
+        g_autofree char *path = output_path(&command);
+        write_output(path, result->output, result->output_size);
+    }
+    cgen_result_free(result);
+    cgen_session_free(session);
+    g_free((void *)source.bytes);
+    free_command(&command);
+    return !succeeded;
 }

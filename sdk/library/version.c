@@ -1,3 +1,0 @@
-const char *cgen_version(void) {
-    return CGEN_VERSION;
-}

@@ -1,0 +1,39 @@
+/* What the command-line tools share: flags in LLVM's style, files, and diagnostics. On an error
+ * these functions print it and exit with status 1. */
+#ifndef CGEN_TOOLS_TOOL_H
+#define CGEN_TOOLS_TOOL_H
+
+#include <cgen.h>
+
+/* Prints "PROGRAM: error: ..." and exits. */
+_Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+typedef enum FlagKind {
+    FLAG_SWITCH, /* -name, or -name=true, false, 1 or 0; its value is then "1" or "0" */
+    FLAG_VALUE,  /* -name=value or -name value */
+} FlagKind;
+
+typedef struct Flag {
+    const char *name; /* NULL ends a table */
+    FlagKind kind;
+    int id;
+    const char *choices; /* the valid values, as "a|b|c"; NULL for any */
+} Flag;
+
+typedef struct Argument {
+    const Flag *flag; /* NULL for a file or "-" */
+    const char *value;
+    uint32_t choice; /* the value's index among the choices; for a switch, whether it is on */
+} Argument;
+
+/* Takes the next argument from `*rest`, which ends in NULL. A flag has one dash or two. */
+Argument next_argument(char ***rest, const Flag *flags);
+
+/* The file, or the standard input for "-". The caller frees `bytes` with g_free. */
+CgenSource read_input(const char *path);
+/* Replaces the file in one step, or writes to the standard output for "-". */
+void write_output(const char *path, const void *bytes, size_t size);
+/* Prints the result's log and diagnostics to the standard error. */
+void print_diagnostics(const CgenResult *result);
+
+#endif
