@@ -23,6 +23,24 @@ static void begin(CgenContext *context) {
     family_of(context)->wave_size = has_feature(context, "wavefrontsize32") ? 32 : 64;
 }
 
+static const CgenConvention conventions[] = {
+    {"amdgpu_kernel", 91},
+    {"spir_kernel", 76},
+    {"spir_func", 75},
+    {"amdgpu_gfx", 100},
+    {"amdgpu_vs", 87},
+    {"amdgpu_gs", 88},
+    {"amdgpu_ps", 89},
+    {"amdgpu_cs", 90},
+    {"amdgpu_hs", 93},
+    {"amdgpu_ls", 95},
+    {"amdgpu_es", 96},
+    {"amdgpu_cs_chain", 104},
+    {"amdgpu_cs_chain_preserve", 105},
+    {"amdgpu_gfx_whole_wave", 124},
+    {0},
+};
+
 static const CgenFamily family = {
     .size = sizeof family,
     .triple = "amdgcn-amd-amdhsa",
@@ -30,6 +48,7 @@ static const CgenFamily family = {
                    "p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-"
                    "v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-"
                    "n32:64-S32-A5-G1-ni:7:8:9",
+    .conventions = conventions,
     .begin = begin,
     .syntax = &syntax_hooks,
     .memory = &memory_hooks,
