@@ -20,6 +20,10 @@ static const char atomic_names[][10] = {
     "fmin", "fmaximum", "fminimum", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"};
 static const char outcome_names[][6] = {"never", "eq", "gt", "ge", "lt", "le", "ne", "any"};
 
+const char *atomic_name(uint32_t atomic) {
+    return atomic < COUNT_OF(atomic_names) ? atomic_names[atomic] : NULL;
+}
+
 /* Aggregates that share members can be vast when spelt out, so text beyond `end` is left out. */
 static void print_type_until(Writer writer, const Module *module, Type type, size_t end);
 

@@ -1,0 +1,157 @@
+/* The words that are told apart by lookup, and not by where they stand. */
+#include "04-read/text/parser.h"
+
+static const struct {
+    char name[24];
+    Keyword keyword;
+} keywords[] = {
+    {"add", {KEYWORD_BINARY, CGEN_OP_ADD}},
+    {"sub", {KEYWORD_BINARY, CGEN_OP_SUB}},
+    {"mul", {KEYWORD_BINARY, CGEN_OP_MUL}},
+    {"udiv", {KEYWORD_BINARY, CGEN_OP_UDIV}},
+    {"sdiv", {KEYWORD_BINARY, CGEN_OP_SDIV}},
+    {"urem", {KEYWORD_BINARY, CGEN_OP_UREM}},
+    {"srem", {KEYWORD_BINARY, CGEN_OP_SREM}},
+    {"and", {KEYWORD_BINARY, CGEN_OP_AND}},
+    {"or", {KEYWORD_BINARY, CGEN_OP_OR}},
+    {"xor", {KEYWORD_BINARY, CGEN_OP_XOR}},
+    {"shl", {KEYWORD_BINARY, CGEN_OP_SHL}},
+    {"lshr", {KEYWORD_BINARY, CGEN_OP_LSHR}},
+    {"ashr", {KEYWORD_BINARY, CGEN_OP_ASHR}},
+    {"fadd", {KEYWORD_BINARY, CGEN_OP_FADD}},
+    {"fsub", {KEYWORD_BINARY, CGEN_OP_FSUB}},
+    {"fmul", {KEYWORD_BINARY, CGEN_OP_FMUL}},
+    {"fdiv", {KEYWORD_BINARY, CGEN_OP_FDIV}},
+    {"frem", {KEYWORD_BINARY, CGEN_OP_FREM}},
+    {"trunc", {KEYWORD_CAST, CGEN_OP_TRUNC}},
+    {"zext", {KEYWORD_CAST, CGEN_OP_ZEXT}},
+    {"sext", {KEYWORD_CAST, CGEN_OP_SEXT}},
+    {"bitcast", {KEYWORD_CAST, CGEN_OP_BITCAST}},
+    {"addrspacecast", {KEYWORD_CAST, CGEN_OP_SPACE_CAST}},
+    {"fptrunc", {KEYWORD_CAST, CGEN_OP_FPTRUNC}},
+    {"fpext", {KEYWORD_CAST, CGEN_OP_FPEXT}},
+    {"fptoui", {KEYWORD_CAST, CGEN_OP_FPTOUI}},
+    {"fptosi", {KEYWORD_CAST, CGEN_OP_FPTOSI}},
+    {"uitofp", {KEYWORD_CAST, CGEN_OP_UITOFP}},
+    {"sitofp", {KEYWORD_CAST, CGEN_OP_SITOFP}},
+    {"ptrtoint", {KEYWORD_CAST, LLVM_POINTER_TO_INTEGER}},
+    {"ptrtoaddr", {KEYWORD_CAST, LLVM_POINTER_TO_INTEGER}},
+    {"inttoptr", {KEYWORD_CAST, LLVM_INTEGER_TO_POINTER}},
+    {"getelementptr", {KEYWORD_INSTRUCTION, LLVM_ELEMENT_ADDRESS}},
+    {"icmp", {KEYWORD_INSTRUCTION, CGEN_OP_ICMP}},
+    {"fcmp", {KEYWORD_INSTRUCTION, CGEN_OP_FCMP}},
+    {"select", {KEYWORD_INSTRUCTION, CGEN_OP_SELECT}},
+    {"fneg", {KEYWORD_INSTRUCTION, CGEN_OP_FNEG}},
+    {"freeze", {KEYWORD_INSTRUCTION, CGEN_OP_FREEZE}},
+    {"phi", {KEYWORD_INSTRUCTION, CGEN_OP_PHI}},
+    {"call", {KEYWORD_INSTRUCTION, CGEN_OP_CALL}},
+    {"tail", {KEYWORD_INSTRUCTION, CGEN_OP_CALL}},
+    {"musttail", {KEYWORD_INSTRUCTION, CGEN_OP_CALL}},
+    {"notail", {KEYWORD_INSTRUCTION, CGEN_OP_CALL}},
+    {"br", {KEYWORD_INSTRUCTION, CGEN_OP_BRANCH}},
+    {"switch", {KEYWORD_INSTRUCTION, CGEN_OP_SWITCH}},
+    {"ret", {KEYWORD_INSTRUCTION, CGEN_OP_RETURN}},
+    {"unreachable", {KEYWORD_INSTRUCTION, CGEN_OP_UNREACHABLE}},
+    {"alloca", {KEYWORD_INSTRUCTION, CGEN_OP_ALLOCA}},
+    {"load", {KEYWORD_INSTRUCTION, CGEN_OP_LOAD}},
+    {"store", {KEYWORD_INSTRUCTION, CGEN_OP_STORE}},
+    {"atomicrmw", {KEYWORD_INSTRUCTION, CGEN_OP_ATOMIC}},
+    {"cmpxchg", {KEYWORD_INSTRUCTION, CGEN_OP_COMPARE_SWAP}},
+    {"fence", {KEYWORD_INSTRUCTION, CGEN_OP_FENCE}},
+    {"extractelement", {KEYWORD_INSTRUCTION, CGEN_OP_EXTRACT_ELEMENT}},
+    {"insertelement", {KEYWORD_INSTRUCTION, CGEN_OP_INSERT_ELEMENT}},
+    {"shufflevector", {KEYWORD_INSTRUCTION, CGEN_OP_SHUFFLE}},
+    {"extractvalue", {KEYWORD_INSTRUCTION, CGEN_OP_EXTRACT_MEMBER}},
+    {"insertvalue", {KEYWORD_INSTRUCTION, CGEN_OP_INSERT_MEMBER}},
+    {"invoke", {KEYWORD_UNSUPPORTED, 0}},
+    {"resume", {KEYWORD_UNSUPPORTED, 0}},
+    {"landingpad", {KEYWORD_UNSUPPORTED, 0}},
+    {"catchswitch", {KEYWORD_UNSUPPORTED, 0}},
+    {"catchret", {KEYWORD_UNSUPPORTED, 0}},
+    {"catchpad", {KEYWORD_UNSUPPORTED, 0}},
+    {"cleanupret", {KEYWORD_UNSUPPORTED, 0}},
+    {"cleanuppad", {KEYWORD_UNSUPPORTED, 0}},
+    {"callbr", {KEYWORD_UNSUPPORTED, 0}},
+    {"indirectbr", {KEYWORD_UNSUPPORTED, 0}},
+    {"va_arg", {KEYWORD_UNSUPPORTED, 0}},
+    {"blockaddress", {KEYWORD_UNSUPPORTED, 0}},
+    {"dso_local_equivalent", {KEYWORD_UNSUPPORTED, 0}},
+    {"no_cfi", {KEYWORD_UNSUPPORTED, 0}},
+    {"ptrauth", {KEYWORD_UNSUPPORTED, 0}},
+    {"ifunc", {KEYWORD_UNSUPPORTED, 0}},
+    {"thread_local", {KEYWORD_UNSUPPORTED, 0}},
+    {"prefix", {KEYWORD_UNSUPPORTED, 0}},
+    {"prologue", {KEYWORD_UNSUPPORTED, 0}},
+    {"personality", {KEYWORD_UNSUPPORTED, 0}},
+    {"gc", {KEYWORD_UNSUPPORTED, 0}},
+    {"fp128", {KEYWORD_UNSUPPORTED, 0}},
+    {"x86_fp80", {KEYWORD_UNSUPPORTED, 0}},
+    {"ppc_fp128", {KEYWORD_UNSUPPORTED, 0}},
+    {"x86_amx", {KEYWORD_UNSUPPORTED, 0}},
+    {"token", {KEYWORD_UNSUPPORTED, 0}},
+    {"nuw", {KEYWORD_FLAG, CGEN_FLAG_NO_UNSIGNED_WRAP}},
+    {"nsw", {KEYWORD_FLAG, CGEN_FLAG_NO_SIGNED_WRAP}},
+    {"inbounds", {KEYWORD_FLAG, CGEN_FLAG_NO_SIGNED_WRAP}},
+    {"nusw", {KEYWORD_FLAG, CGEN_FLAG_NO_SIGNED_WRAP}},
+    {"exact", {KEYWORD_FLAG, CGEN_FLAG_EXACT}},
+    {"disjoint", {KEYWORD_FLAG, CGEN_FLAG_DISJOINT}},
+    {"nneg", {KEYWORD_FLAG, CGEN_FLAG_NOT_NEGATIVE}},
+    {"samesign", {KEYWORD_FLAG, 0}},
+    {"nnan", {KEYWORD_FLAG, CGEN_FLAG_NO_NANS}},
+    {"ninf", {KEYWORD_FLAG, CGEN_FLAG_NO_INFINITIES}},
+    {"nsz", {KEYWORD_FLAG, CGEN_FLAG_NO_SIGNED_ZEROS}},
+    {"arcp", {KEYWORD_FLAG, CGEN_FLAG_ALLOW_RECIPROCAL}},
+    {"contract", {KEYWORD_FLAG, CGEN_FLAG_CONTRACT}},
+    {"afn", {KEYWORD_FLAG, CGEN_FLAG_APPROXIMATE}},
+    {"reassoc", {KEYWORD_FLAG, CGEN_FLAG_REASSOCIATE}},
+    {"fast", {KEYWORD_FLAG, FLAG_FAST_MATH}},
+    {"unordered", {KEYWORD_ORDERING, CGEN_ORDER_UNORDERED}},
+    {"monotonic", {KEYWORD_ORDERING, CGEN_ORDER_MONOTONIC}},
+    {"acquire", {KEYWORD_ORDERING, CGEN_ORDER_ACQUIRE}},
+    {"release", {KEYWORD_ORDERING, CGEN_ORDER_RELEASE}},
+    {"acq_rel", {KEYWORD_ORDERING, CGEN_ORDER_ACQUIRE_RELEASE}},
+    {"seq_cst", {KEYWORD_ORDERING, CGEN_ORDER_SEQUENTIAL}},
+    {"external", {KEYWORD_LINKAGE, LLVM_EXTERNAL}},
+    {"extern_weak", {KEYWORD_LINKAGE, LLVM_EXTERN_WEAK}},
+    {"available_externally", {KEYWORD_LINKAGE, LLVM_AVAILABLE_EXTERNALLY}},
+    {"internal", {KEYWORD_LINKAGE, LLVM_INTERNAL}},
+    {"private", {KEYWORD_LINKAGE, LLVM_PRIVATE}},
+    {"weak", {KEYWORD_LINKAGE, LLVM_WEAK}},
+    {"weak_odr", {KEYWORD_LINKAGE, LLVM_WEAK_ODR}},
+    {"linkonce", {KEYWORD_LINKAGE, LLVM_LINKONCE}},
+    {"linkonce_odr", {KEYWORD_LINKAGE, LLVM_LINKONCE_ODR}},
+    {"appending", {KEYWORD_LINKAGE, LLVM_APPENDING}},
+    {"common", {KEYWORD_LINKAGE, LLVM_WEAK}},
+    {"default", {KEYWORD_VISIBILITY, VISIBILITY_DEFAULT}},
+    {"hidden", {KEYWORD_VISIBILITY, VISIBILITY_HIDDEN}},
+    {"protected", {KEYWORD_VISIBILITY, VISIBILITY_PROTECTED}},
+    {"dso_local", {KEYWORD_LOCAL, true}},
+    {"dso_preemptable", {KEYWORD_LOCAL, 0}},
+    {"dllimport", {KEYWORD_LOCAL, 0}},
+    {"dllexport", {KEYWORD_LOCAL, 0}},
+    {"unnamed_addr", {KEYWORD_LOCAL, 0}},
+    {"local_unnamed_addr", {KEYWORD_LOCAL, 0}},
+};
+
+static void add_keyword(Parser *parser, const char *name, Keyword keyword) {
+    memcpy(name_slot(&parser->keywords, name_of(name)), &keyword, sizeof keyword);
+}
+
+void index_keywords(Parser *parser) {
+    for (size_t index = 0; index < COUNT_OF(keywords); index++)
+        add_keyword(parser, keywords[index].name, keywords[index].keyword);
+    for (uint32_t number = 1; number < ATTRIBUTE_COUNT; number++)
+        add_keyword(parser, attribute_name(number), (Keyword){KEYWORD_ATTRIBUTE, number});
+}
+
+/* A word before a colon is a label. */
+Keyword look_up_word(Parser *parser) {
+    const char *end = end_of_word(parser->at);
+    Name word = {parser->at, (uint32_t)(end - parser->at)};
+    uint32_t found =
+        is_lower_case(*parser->at) && *end != ':' ? name_find(&parser->keywords, word) : 0;
+    memcpy(&parser->word, &found, sizeof found);
+    parser->word_start = parser->at;
+    parser->word_end = end;
+    return parser->word;
+}

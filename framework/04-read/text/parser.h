@@ -1,0 +1,230 @@
+/* The parser works on the characters themselves, with no stream of tokens between. It always
+ * stands at the start of a token, and the zero byte after the source stops every scan. */
+#ifndef CGEN_READ_TEXT_PARSER_H
+#define CGEN_READ_TEXT_PARSER_H
+
+#include "04-read/reader.h"
+
+typedef enum KeywordClass {
+    KEYWORD_NONE,
+    KEYWORD_LINKAGE,    /* LlvmLinkage */
+    KEYWORD_VISIBILITY, /* Visibility */
+    KEYWORD_LOCAL,      /* whether it says that the symbol is local */
+    KEYWORD_ATTRIBUTE,  /* its number */
+    KEYWORD_FLAG,       /* CgenFlag */
+    KEYWORD_ORDERING,   /* CgenOrdering */
+    /* Instructions, with their operators. */
+    KEYWORD_BINARY,
+    KEYWORD_CAST,
+    KEYWORD_INSTRUCTION,
+    KEYWORD_UNSUPPORTED,
+} KeywordClass;
+
+typedef struct Keyword {
+    uint32_t class : 8;
+    uint32_t value : 24;
+} Keyword;
+
+enum { FLAG_FAST_MATH = (CGEN_FLAG_REASSOCIATE << 1) - CGEN_FLAG_NO_NANS };
+
+/* What follows a "%", "@", "!" or "#". */
+typedef struct Identifier {
+    Name name;
+    uint32_t number; /* NOT_NUMBERED if it is a name */
+} Identifier;
+
+#define NOT_NUMBERED UINT32_MAX
+
+/* From identifiers to numbers, where 0 is none. */
+typedef struct Scope {
+    NameTable names;
+    Ids numbered;
+} Scope;
+
+typedef struct NamedType {
+    const char *body;
+    Type type;
+    bool is_begun;
+} NamedType;
+
+typedef ARRAY(Attribute) Attributes;
+
+typedef struct GroupUse {
+    CgenSymbol symbol;
+    Identifier group;
+} GroupUse;
+
+typedef struct Parser {
+    const char *at;
+    const char *start, *end;
+    Reader *reader;
+    uint32_t depth;
+
+    NameTable keywords;
+    const char *word_start, *word_end; /* of the last word that was looked up */
+    Keyword word;
+
+    Scope globals, type_names, nodes, group_names;
+    ARRAY(NamedType) types;
+    bool has_all_types;
+    ARRAY(Attributes) groups;
+    ARRAY(GroupUse) group_uses;
+    const char *body_end; /* as far as room for values has been reserved */
+
+    Scope locals;
+    uint32_t next_number;
+    Ids operands, blocks; /* of one instruction */
+    ARRAY(CgenParameter) parameters;
+} Parser;
+
+/* Characters and tokens. */
+
+enum { CHARACTER_SPACE = 1, CHARACTER_NAME = 2, CHARACTER_BRACKET = 4 };
+extern const uint8_t character_classes[256];
+
+static inline bool is_in_class(char character, uint32_t class) {
+    return character_classes[(uint8_t)character] & class;
+}
+
+static inline bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+static inline bool is_lower_case(char character) {
+    return character >= 'a' && character <= 'z';
+}
+
+const char *skip_space_slowly(const char *at);
+
+/* Skips comments too. */
+static inline const char *skip_space(const char *at) {
+    at += *at == ' ';
+    return is_in_class(*at, CHARACTER_SPACE) ? skip_space_slowly(at) : at;
+}
+
+static inline const char *end_of_word(const char *at) {
+    while (is_in_class(*at, CHARACTER_NAME))
+        at++;
+    return at;
+}
+
+/* Makes this the place that the reader's errors and instructions get. */
+static inline void locate_at(Parser *parser, const char *at) {
+    parser->reader->location = (CgenLocation)(at - parser->start) + 1;
+}
+
+_Noreturn void expected(Parser *parser, const char *what);
+_Noreturn void expected_character(Parser *parser, char character);
+
+static inline bool accept(Parser *parser, char character) {
+    if (*parser->at != character)
+        return false;
+    parser->at = skip_space(parser->at + 1);
+    return true;
+}
+
+static inline void expect(Parser *parser, char character) {
+    if (!accept(parser, character))
+        expected_character(parser, character);
+}
+
+/* Unrolls to one comparison for each letter, and so never reads past the source. */
+__attribute__((always_inline)) static inline bool is_at_word(const char *at, const char *word) {
+    size_t length = strlen(word);
+#pragma GCC unroll 16
+    for (size_t index = 0; index < length; index++)
+        if (at[index] != word[index])
+            return false;
+    return !is_in_class(at[length], CHARACTER_NAME);
+}
+
+__attribute__((always_inline)) static inline bool accept_word(Parser *parser, const char *word) {
+    if (!is_at_word(parser->at, word))
+        return false;
+    parser->at = skip_space(parser->at + strlen(word));
+    return true;
+}
+
+void expect_word(Parser *parser, const char *word);
+
+/* A comma that leads to more of an instruction, and not to its metadata. */
+static inline bool accept_inner_comma(Parser *parser) {
+    return *parser->at == ',' && *skip_space(parser->at + 1) != '!' && accept(parser, ',');
+}
+
+void index_keywords(Parser *parser);
+Keyword look_up_word(Parser *parser);
+
+/* The keyword that the parser stands at, which `take_word` passes. */
+static inline Keyword peek_keyword(Parser *parser) {
+    return parser->word_start == parser->at ? parser->word : look_up_word(parser);
+}
+
+static inline Name take_word(Parser *parser) {
+    const char *start = parser->at;
+    const char *end = parser->word_start == start ? parser->word_end : end_of_word(start);
+    parser->at = skip_space(end);
+    return (Name){start, (uint32_t)(end - start)};
+}
+
+uint64_t parse_number(Parser *parser);
+/* Lasts until reading ends. */
+Name parse_string(Parser *parser);
+/* The parser stands `skipped` characters before it. */
+Identifier parse_identifier(Parser *parser, uint32_t skipped);
+uint32_t *scope_slot_slowly(Scope *scope, Identifier identifier);
+
+/* Lasts until the next call. */
+static inline uint32_t *scope_slot(Scope *scope, Identifier identifier) {
+    return identifier.number < scope->numbered.count ? &scope->numbered.items[identifier.number]
+                                                     : scope_slot_slowly(scope, identifier);
+}
+
+/* Passes an opening bracket of any kind, and all up to the one that closes it. */
+void skip_brackets(Parser *parser);
+/* Counts one level of nesting; the caller takes it from `depth` again. */
+void nest(Parser *parser);
+
+/* Types. */
+
+Type parse_type(Parser *parser);
+/* For a function's type, gives its result. */
+Type parse_type_or_function(Parser *parser, bool *is_variadic);
+/* An optional "addrspace(N)". */
+uint32_t parse_space(Parser *parser);
+void parse_type_definition(Parser *parser);
+
+/* Constants. `type` may be void for a symbol or an expression. */
+
+Constant parse_constant(Parser *parser, Type type);
+Constant parse_typed_constant(Parser *parser);
+CgenSymbol symbol_named(Parser *parser, Identifier identifier, uint32_t space);
+uint32_t parse_flags(Parser *parser);
+uint32_t parse_predicate(Parser *parser, bool is_float);
+
+/* Attributes and metadata. */
+
+const char *parse_convention(Parser *parser);
+void parse_parameter_attributes(Parser *parser, CgenParameter *parameter);
+/* Those of `symbol`, or of a call if that is 0. */
+void parse_function_attributes(Parser *parser, CgenSymbol symbol);
+void parse_attribute_group(Parser *parser);
+void apply_attribute_groups(Parser *parser);
+
+/* Passes an operand that starts with "!", and returns its handle. */
+uint32_t skip_metadata(Parser *parser);
+void parse_metadata_definition(Parser *parser);
+/* Passes "!name !node", and returns the node. */
+uint32_t parse_attachment(Parser *parser, Name *name);
+Metadata metadata_in_text(Reader *reader, uint32_t handle);
+
+/* Functions. */
+
+void parse_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters);
+/* Returns 0 if it gives no value. */
+Value parse_instruction(Parser *parser);
+Value parse_call(Parser *parser, uint32_t flags);
+Value parse_value(Parser *parser, Type type);
+Block parse_block(Parser *parser);
+
+#endif
