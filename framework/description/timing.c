@@ -201,7 +201,7 @@ static void read_statement(TimingTables *tables, Line *line) {
         {"passes", read_passes},   {"sequence", read_sequence},
         {"nop", read_nop},         {"clause", read_clause},
         {"pipe", read_pipe},       {"delay", read_delay},
-        {"release", read_release},
+        {"release", read_release}, {"steps", read_step_list},
     };
     const char *keyword = line_take(line, "a statement");
     for (size_t index = 0; index < COUNT_OF(statements); index++) {

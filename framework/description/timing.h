@@ -10,7 +10,7 @@
 typedef struct TimingName {
     const char *name;
     uint64_t *operations;  /* of a class */
-    uint32_t first, count; /* of a range of registers */
+    uint32_t first, count; /* of a range of registers or of steps */
 } TimingName;
 
 typedef ARRAY(TimingName) TimingNames;
@@ -18,7 +18,7 @@ typedef ARRAY(TimingName) TimingNames;
 typedef struct TimingTables {
     Description *description;
     Arena *arena;
-    TimingNames classes, ranges, counters;
+    TimingNames classes, ranges, step_lists, counters;
     uint32_t requirement; /* of the block that is being read */
 } TimingTables;
 
@@ -41,6 +41,7 @@ CgenOperand take_item_operand(const TimingTables *tables, Line *line);
 uint16_t take_item(const TimingTables *tables, Line *line);
 uint16_t take_items(const TimingTables *tables, Line *line, uint16_t *count);
 
+void read_step_list(TimingTables *tables, Line *line);
 void read_hazard(TimingTables *tables, Line *line);
 
 #endif

@@ -29,12 +29,31 @@ static void read_distance(TimingTables *tables, Line *line, CgenHazard *hazard) 
         hazard->clock = take_step(tables, line);
 }
 
+static CgenSteps take_steps(TimingTables *tables, Line *line) {
+    int32_t named = find_timing_name(tables->step_lists, line_peek(line));
+    if (named != CGEN_NOT_FOUND) {
+        TimingName list = tables->step_lists.items[named];
+        line_take(line, "steps");
+        return (CgenSteps){(uint16_t)list.first, (uint16_t)list.count};
+    }
+    CgenSteps steps = {take_step(tables, line), 1};
+    for (; line_accept(line, ","); steps.count++)
+        take_step(tables, line);
+    return steps;
+}
+
+/* steps NAME = STEP, ... */
+void read_step_list(TimingTables *tables, Line *line) {
+    const char *name = line_take(line, "a name");
+    line_expect(line, "=");
+    CgenSteps steps = take_steps(tables, line);
+    PUSH(tables->arena, tables->step_lists, (TimingName){name, NULL, steps.first, steps.count});
+}
+
 static void read_last_steps(TimingTables *tables, Line *line, CgenHazard *hazard) {
     if (hazard->last.count)
         line_fail(line, "a hazard has one 'last' line, with commas between its steps");
-    hazard->last = (CgenSteps){take_step(tables, line), 1};
-    for (; line_accept(line, ","); hazard->last.count++)
-        take_step(tables, line);
+    hazard->last = take_steps(tables, line);
 }
 
 static void read_endings(TimingTables *tables, Line *line, CgenHazard *hazard) {
