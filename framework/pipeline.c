@@ -95,8 +95,23 @@ static void verify_state(const Compilation *compilation) {
         verify_function(compilation->function);
 }
 
-/* Adds the microseconds that each pass takes to `times`. */
-static void run_passes(Compilation *compilation, const Pass *passes, size_t count, int64_t *times) {
+static void check_pass_name(Compilation *compilation, const char *name) {
+    Text names = {0};
+    for (size_t index = 0; index < COUNT_OF(module_passes) + COUNT_OF(function_passes); index++) {
+        const Pass *pass = index < COUNT_OF(module_passes)
+                               ? &module_passes[index]
+                               : &function_passes[index - COUNT_OF(module_passes)];
+        if (g_str_equal(name, pass->name))
+            return;
+        write_format((Writer){&compilation->scratch, &names}, "%s%s", index ? ", " : "",
+                     pass->name);
+    }
+    fail(compilation, 0, "unknown pass '%s'; the passes are %.*s", name, (int)names.count,
+         names.items);
+}
+
+/* Adds the microseconds that each pass takes to `times`. Returns false if it was told to stop. */
+static bool run_passes(Compilation *compilation, const Pass *passes, size_t count, int64_t *times) {
     const Options *options = &compilation->options;
     for (size_t index = 0; index < count; index++) {
         const Pass *pass = &passes[index];
@@ -112,7 +127,10 @@ static void run_passes(Compilation *compilation, const Pass *passes, size_t coun
             print_state(compilation, pass);
         if (options->verify)
             verify_state(compilation);
+        if (options->stop_after && g_str_equal(options->stop_after, pass->name))
+            return false;
     }
+    return true;
 }
 
 static void compile_function(Compilation *compilation, CgenSymbol symbol, int64_t *times) {
@@ -133,14 +151,14 @@ static void log_times(Writer log, const Pass *passes, size_t count, const int64_
 Text compile_module(Compilation *compilation) {
     int64_t module_times[COUNT_OF(module_passes)] = {0};
     int64_t function_times[COUNT_OF(function_passes)] = {0};
-    run_passes(compilation, module_passes, COUNT_OF(module_passes), module_times);
+    const Options *options = &compilation->options;
+    if (options->print_after && !g_str_equal(options->print_after, "all"))
+        check_pass_name(compilation, options->print_after);
+    if (options->stop_after)
+        check_pass_name(compilation, options->stop_after);
     Ids order = {0};
-    if (functions_callees_first)
+    if (run_passes(compilation, module_passes, COUNT_OF(module_passes), module_times))
         order = functions_callees_first(compilation);
-    else
-        for (CgenSymbol symbol = 1; symbol < compilation->module->symbols.count; symbol++)
-            if (symbol_at(compilation->module, symbol)->body)
-                PUSH(&compilation->module_arena, order, symbol);
     for (uint32_t index = 0; index < order.count; index++)
         compile_function(compilation, order.items[index], function_times);
     if (compilation->options.time_passes) {
@@ -148,5 +166,5 @@ Text compile_module(Compilation *compilation) {
         log_times(log_writer(compilation), function_passes, COUNT_OF(function_passes),
                   function_times);
     }
-    return finish_output ? finish_output(compilation) : (Text){0};
+    return options->stop_after ? (Text){0} : finish_output(compilation);
 }

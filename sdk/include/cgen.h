@@ -60,6 +60,7 @@ typedef struct CgenOptions {
     const char *processor;
     const char *features;    /* as "+a,-b" */
     const char *print_after; /* add the code to the log after this pass, or after "all" */
+    const char *stop_after;  /* run no pass after this one, and give no output */
     const CgenTargetOption *target_options;
     size_t target_option_count;
     const CgenSource *libraries; /* IR from which the definitions that the input needs are taken */

@@ -65,6 +65,7 @@ static void take_options(Compilation *compilation, const CgenOptions *given) {
         .verify = given->verify,
         .time_passes = given->time_passes,
         .print_after = given->print_after,
+        .stop_after = given->stop_after,
         .triple = given->triple,
         .target_options = target_options,
         .target_option_count = (uint32_t)given->target_option_count,

@@ -20,6 +20,7 @@ static const char usage[] =
     "                         by default the module's\n"
     "  -verify-machineinstrs  check the code after every pass\n"
     "  -print-after=PASS      print the code after a pass, or after 'all', to standard error\n"
+    "  -stop-after=PASS       run no later pass, and write no output\n"
     "  -time-passes           print the time of each pass to standard error\n"
     "  --help, --version\n"
     "\n"
@@ -39,6 +40,7 @@ enum {
     VERIFY,
     PRINT_AFTER,
     PRINT_AFTER_ALL,
+    STOP_AFTER,
     TIME_PASSES,
     HELP,
     VERSION,
@@ -63,6 +65,7 @@ static const Flag flags[] = {
     {"verify-machineinstrs", FLAG_SWITCH, VERIFY, NULL},
     {"print-after", FLAG_VALUE, PRINT_AFTER, NULL},
     {"print-after-all", FLAG_SWITCH, PRINT_AFTER_ALL, NULL},
+    {"stop-after", FLAG_VALUE, STOP_AFTER, NULL},
     {"time-passes", FLAG_SWITCH, TIME_PASSES, NULL},
     {"help", FLAG_SWITCH, HELP, NULL},
     {"h", FLAG_SWITCH, HELP, NULL},
@@ -137,6 +140,7 @@ static void apply_flag(Command *command, Argument argument) {
         [TRIPLE] = &options->triple,
         [ARCHITECTURE] = &options->architecture,
         [PRINT_AFTER] = &options->print_after,
+        [STOP_AFTER] = &options->stop_after,
     };
     switch (argument.flag->id) {
     case FILE_TYPE:
@@ -232,7 +236,7 @@ int main(int count G_GNUC_UNUSED, char **arguments) {
     CgenResult *result = cgen_compile(session, &command.options, &source);
     print_diagnostics(result);
     bool succeeded = result->succeeded;
-    if (succeeded && command.options.output != CGEN_OUTPUT_NONE) {
+    if (succeeded && command.options.output != CGEN_OUTPUT_NONE && !command.options.stop_after) {
         g_autofree char *path = output_path(&command);
         write_output(path, result->output, result->output_size);
     }
