@@ -34,6 +34,10 @@ typedef struct CgenRegisterRules {
     CgenRegisterSet costly; /* the function has to save these if it touches them */
     /* What `swap` costs in each bank, counted in moves; 0 where there is no way to swap. */
     uint8_t swap_cost[CGEN_BANK_LIMIT];
+    uint32_t mask_register;    /* where a lane mask lets instructions take shorter forms */
+    uint32_t discard_register; /* takes a lane mask that nothing reads; 0 if there is none */
+    /* Whether a load of several words into the bank may share no register with its sources. */
+    bool loads_early[CGEN_BANK_LIMIT];
     /* How many scalars are spilled into one whole-wave register; 0 if they go to memory. */
     uint32_t scalars_per_register;
 } CgenRegisterRules;

@@ -1,0 +1,267 @@
+/* A backward walk over each block counts the live units of each bank. The peak decides the
+ * occupancy; a cautious bound beside it decides whether the spiller has to look at all. */
+#include "09-machine/demand.h"
+
+#include <glib.h>
+
+typedef struct Gauge {
+    const MachineFunction *machine;
+    const uint8_t *banks;
+    uint32_t *since;
+    uint32_t start, now; /* a unit is alive if it has been so since `start` or later */
+    uint32_t live[BANK_LIMIT];
+    BlockDemand demand;
+} Gauge;
+
+static void keep_usable(const MachineFunction *machine, CgenRegisterSet *set) {
+    for (size_t word = 0; word < COUNT_OF(set->words); word++)
+        set->words[word] &= machine->allocation->rules.usable.words[word];
+}
+
+uint32_t occupancy_at(const MachineFunction *machine, const CgenDemand *demand,
+                      CgenRegisterSet *within) {
+    Compilation *compilation = machine->compilation;
+    *within = (CgenRegisterSet){0};
+    CgenDemand all = *demand;
+    all.units[compilation->target->vector_bank] += machine->allocation->spills.whole_wave_count;
+    uint32_t waves =
+        compilation->family->allocation->occupancy(&compilation->context, &all, within);
+    keep_usable(machine, within);
+    return waves;
+}
+
+Operand *tied_partner(const MachineInstruction *instruction, const Operand *operand) {
+    const uint32_t role_flags = CGEN_OPERAND_TIED | CGEN_OPERAND_DEFINE;
+    uint32_t role = operand->flags & role_flags, rank = 0;
+    for (const Operand *earlier = instruction->operands; earlier != operand; earlier++)
+        rank += (earlier->flags & role_flags) == role;
+    FOR_EACH_OPERAND(instruction, other) {
+        if ((other->flags & role_flags) == (role ^ CGEN_OPERAND_DEFINE) && rank-- == 0)
+            return other;
+    }
+    return NULL;
+}
+
+CgenDemand instruction_footprint(const MachineFunction *machine,
+                                 const MachineInstruction *instruction) {
+    CgenDemand footprint = {0};
+    CgenRegisterSet named = {0};
+    bool names_any = false;
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (destroys_registers(operand)) {
+            cgen_set_add(&named, operand->id, operand->size);
+            names_any = true;
+        } else if (is_virtual(operand) && is_fixed(operand)) {
+            cgen_set_add(&named, fixed_register(operand), operand->size);
+            names_any = true;
+        } else if (is_virtual_result(operand) ||
+                   (is_virtual(operand) && !(operand->flags & CGEN_OPERAND_TIED))) {
+            footprint.units[bank_of(machine, operand->id)] += operand->size;
+        }
+    }
+    if (names_any) {
+        keep_usable(machine, &named);
+        for (uint32_t bank = 0; bank < machine->compilation->target->bank_count; bank++)
+            footprint.units[bank] += mask_count(bank_mask(&named, bank));
+    }
+    return footprint;
+}
+
+void fail_for_lack_of_registers(const MachineFunction *machine, CgenLocation location,
+                                uint32_t bank) {
+    const Target *target = machine->compilation->target;
+    fail(machine->compilation, location,
+         "this needs more %s registers at once than the %u that the function may use",
+         target_text(target, target->banks[bank].name),
+         mask_count(bank_mask(&machine->allocation->rules.usable, bank)));
+}
+
+static void note_need(Gauge *gauge, uint32_t bank, uint32_t units) {
+    uint32_t capacity = gauge->machine->allocation->capacity.units[bank];
+    if (units > capacity + gauge->demand.excess.units[bank])
+        gauge->demand.excess.units[bank] = units - capacity;
+}
+
+static void raise_peak(Gauge *gauge, uint32_t bank, uint32_t units) {
+    if (units > gauge->demand.peak.units[bank])
+        gauge->demand.peak.units[bank] = units;
+}
+
+static void set_dying(Operand *operand, uint32_t units) {
+    operand->value = (int64_t)((uint64_t)units << 32 | (uint32_t)operand->value);
+}
+
+static void pass_result(Gauge *gauge, Operand *result) {
+    uint32_t dead = 0, bank = gauge->banks[result->id];
+    for (uint32_t word = 0; word < result->size; word++) {
+        if (gauge->since[result->id + word] < gauge->start) {
+            dead |= 1u << word;
+            gauge->live[bank]++;
+        }
+        gauge->since[result->id + word] = 0;
+    }
+    set_dying(result, dead);
+    raise_peak(gauge, bank, gauge->live[bank]);
+    gauge->live[bank] -= result->size;
+}
+
+static void pass_source(Gauge *gauge, Operand *source) {
+    uint32_t dying = 0;
+    for (uint32_t word = 0; word < source->size; word++) {
+        uint32_t *since = &gauge->since[source->id + word];
+        if (*since < gauge->start) {
+            *since = gauge->now;
+            gauge->live[gauge->banks[source->id]]++;
+        }
+        dying |= (uint32_t)(*since == gauge->now) << word;
+    }
+    set_dying(source, dying);
+}
+
+/* Early results, and tied ones that cannot take over their source, coexist with all sources. */
+static void count_early_results(Gauge *gauge, const MachineInstruction *instruction) {
+    FOR_EACH_OPERAND(instruction, result) {
+        if (!is_virtual_result(result))
+            continue;
+        bool is_early = result->flags & CGEN_OPERAND_EARLY;
+        if (result->flags & CGEN_OPERAND_TIED) {
+            const Operand *source = tied_partner(instruction, result);
+            is_early = source && !(is_virtual(source) && dies_wholly(source));
+        }
+        uint32_t bank = gauge->banks[result->id];
+        if (is_early)
+            raise_peak(gauge, bank, gauge->live[bank] + result->size);
+    }
+}
+
+/* `words` is at least the instruction's footprint in any bank. */
+static void check_room(Gauge *gauge, const MachineInstruction *instruction, uint32_t words) {
+    const CgenDemand *capacity = &gauge->machine->allocation->capacity;
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
+        uint32_t live = gauge->live[bank];
+        if (live + words > capacity->units[bank] && capacity->units[bank])
+            note_need(gauge, bank,
+                      live + instruction_footprint(gauge->machine, instruction).units[bank]);
+    }
+}
+
+static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction) {
+    uint32_t words = 0, flags = 0;
+    gauge->now++;
+    FOR_EACH_OPERAND(instruction, operand) {
+        words += operand->size;
+        flags |= operand->flags;
+        if (is_virtual_result(operand))
+            pass_result(gauge, operand);
+    }
+    check_room(gauge, instruction, words);
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (is_virtual_source(operand))
+            pass_source(gauge, operand);
+    }
+    if (flags & (CGEN_OPERAND_EARLY | CGEN_OPERAND_TIED))
+        count_early_results(gauge, instruction);
+}
+
+/* Phis are defined all at once, so a dead one counts too. */
+static void pass_phis(Gauge *gauge, const MachineInstruction *phis, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++) {
+        Operand *result = &phis[index].operands[0];
+        bool is_dead = gauge->since[result->id] < gauge->start;
+        set_dying(result, is_dead);
+        gauge->live[gauge->banks[result->id]] += is_dead;
+    }
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
+        raise_peak(gauge, bank, gauge->live[bank]);
+        note_need(gauge, bank, gauge->live[bank]);
+    }
+}
+
+void measure_block(MachineFunction *machine, uint32_t number) {
+    Allocation *allocation = machine->allocation;
+    const MachineBlock *block = &machine->blocks.items[number];
+    Gauge gauge = {.machine = machine,
+                   .banks = machine->unit_banks.items,
+                   .since = allocation->live_since,
+                   .start = allocation->clock + 1,
+                   .now = allocation->clock + 1};
+    const Ids *live_out = &machine->liveness->live_out[number];
+    for (uint32_t index = 0; index < live_out->count; index++) {
+        gauge.since[live_out->items[index]] = gauge.start;
+        gauge.live[gauge.banks[live_out->items[index]]]++;
+    }
+    uint32_t phi_count = count_phis(block);
+    for (uint32_t index = block->code.count; index-- > phi_count;)
+        pass_instruction(&gauge, &block->code.items[index]);
+    pass_phis(&gauge, block->code.items, phi_count);
+    allocation->blocks[number] = gauge.demand;
+    allocation->clock = gauge.now;
+}
+
+BlockDemand demand_of_blocks(const MachineFunction *machine, uint32_t first, uint32_t end) {
+    BlockDemand total = {0};
+    for (uint32_t number = first; number < end; number++) {
+        const BlockDemand *block = &machine->allocation->blocks[number];
+        for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
+            total.peak.units[bank] = MAX(total.peak.units[bank], block->peak.units[bank]);
+            total.excess.units[bank] = MAX(total.excess.units[bank], block->excess.units[bank]);
+        }
+    }
+    return total;
+}
+
+static void measure_blocks(MachineFunction *machine) {
+    for (uint32_t number = 0; number < machine->blocks.count; number++)
+        measure_block(machine, number);
+}
+
+void measure_function(MachineFunction *machine) {
+    compute_liveness(machine);
+    machine->allocation->live_since =
+        NEW_ARRAY(machine->arena, uint32_t, machine->unit_banks.count);
+    measure_blocks(machine);
+}
+
+void reserve_register(MachineFunction *machine, uint32_t number) {
+    set_remove(&machine->allocation->rules.usable, number);
+    machine->allocation->capacity.units[number / BANK_SPAN]--;
+}
+
+static void ask_for_rules(MachineFunction *machine, const CgenDemand *demand) {
+    Compilation *compilation = machine->compilation;
+    Allocation *allocation = machine->allocation;
+    allocation->rules = (CgenRegisterRules){0};
+    compilation->family->allocation->rules(&compilation->context, demand, &allocation->rules);
+    for (uint32_t bank = 0; bank < compilation->target->bank_count; bank++) {
+        uint32_t usable = mask_count(bank_mask(&allocation->rules.usable, bank));
+        /* Where there is no swap, a cycle of moves needs one register to spare. */
+        allocation->capacity.units[bank] = usable - (usable && !allocation->rules.swap_cost[bank]);
+    }
+}
+
+static void check_banks(Compilation *compilation) {
+    const Target *target = compilation->target;
+    for (uint32_t bank = 0; bank < target->bank_count; bank++)
+        if (bank >= BANK_LIMIT || target->banks[bank].first != bank * BANK_SPAN ||
+            target->banks[bank].count > BANK_SPAN)
+            fail(compilation, 0,
+                 "cannot allocate bank '%s': there may be %d banks, and bank N has up to %d "
+                 "registers, numbered from N times that",
+                 target_text(target, target->banks[bank].name), BANK_LIMIT, BANK_SPAN);
+}
+
+void begin_allocation(MachineFunction *machine) {
+    check_banks(machine->compilation);
+    Allocation *allocation = machine->allocation = NEW(machine->arena, Allocation);
+    allocation->blocks = NEW_UNSET(machine->arena, BlockDemand, machine->blocks.count);
+    ask_for_rules(machine, &(CgenDemand){0});
+}
+
+void settle_rules(MachineFunction *machine) {
+    const Allocation *allocation = machine->allocation;
+    measure_function(machine);
+    CgenDemand before = allocation->capacity, peak = function_demand(machine).peak;
+    ask_for_rules(machine, &peak);
+    if (memcmp(&before, &allocation->capacity, sizeof before) != 0)
+        measure_blocks(machine);
+}
