@@ -62,7 +62,7 @@ typedef struct CgenSelectionHooks {
     uint32_t flag;         /* the number of the wave's condition flag */
     /* The operation that plays this part, or CGEN_NOT_FOUND. */
     int32_t (*control)(CgenContext *, CgenControl);
-    /* Asked of parameters, calls, inline assembly, named registers, loads and atomics. */
+    /* Asked of parameters, calls, named registers, loads and atomics. */
     CgenUniformity (*uniformity)(CgenContext *, CgenValue);
     /* Whether a load whose address is in a scalar bank may go to one. */
     bool (*is_scalar_load)(CgenContext *, CgenValue);

@@ -5,6 +5,7 @@
  * loop that lanes leave in different iterations. A loop is swept again while that finds more. */
 #include "07-uniformity/steps.h"
 
+#include "03-ir/constraints.h"
 #include "03-ir/operators.h"
 #include "03-ir/uses.h"
 
@@ -56,9 +57,11 @@ static CgenUniformity uniformity_of(Compilation *compilation, Value value, const
     switch (node->operation) {
     case CGEN_OP_COPY:
         return node->detail.index == COPY_FIRST_LANE ? CGEN_ALWAYS_UNIFORM : CGEN_AS_OPERANDS;
+    case CGEN_OP_INLINE_ASSEMBLY:
+        return inline_assembly_is_divergent(compilation->function, value) ? CGEN_ALWAYS_DIVERGENT
+                                                                          : CGEN_ALWAYS_UNIFORM;
     case CGEN_OP_PARAMETER:
     case CGEN_OP_CALL:
-    case CGEN_OP_INLINE_ASSEMBLY:
     case CGEN_OP_LOAD:
     case CGEN_OP_ATOMIC:
     case CGEN_OP_COMPARE_SWAP:

@@ -6,9 +6,8 @@
 #include "03-ir/operators.h"
 #include "07-uniformity/uniformity.h"
 
+#include "10-select/inline_assembly.h"
 #include "10-select/phis.h"
-
-void select_inline_assembly(Compilation *, Value);
 
 typedef struct Walk {
     Selector selector;
@@ -81,8 +80,23 @@ static bool select_mask_from_flag(Selector *selector, Value value) {
     return true;
 }
 
+static void require_intrinsic(const Selector *selector, uint32_t operation) {
+    const Target *target = selector->target;
+    uint32_t requirement = target_intrinsic(target, operation - CGEN_OP_INTRINSIC)->requirement;
+    if (target->holds[requirement])
+        return;
+    bool is_unwanted = false;
+    const char *feature = target_missing_feature(target, requirement, &is_unwanted);
+    fail(selector->compilation, selector->machine->location,
+         "'llvm.%s' needs a processor %s the feature '%s', which %s is not",
+         operator_name(selector->compilation, operation), is_unwanted ? "without" : "with", feature,
+         target_processor_name(target));
+}
+
 static void select_operation(Selector *selector, Value value, const Node *node) {
     Compilation *compilation = selector->compilation;
+    if (node->operation >= CGEN_OP_INTRINSIC)
+        require_intrinsic(selector, node->operation);
     if (select_by_pattern(selector, value, (CgenGoal)node->bank))
         return;
     bool is_scalar = node->bank == CGEN_BANK_SCALAR;

@@ -1,0 +1,52 @@
+#include "address.h"
+
+#include "../lowering/build.h"
+
+static bool is_sum(const CgenNode *node) {
+    return node->operation == CGEN_OP_POINTER_ADD || node->operation == CGEN_OP_ADD ||
+           (node->operation == CGEN_OP_OR && node->flags & CGEN_FLAG_DISJOINT);
+}
+
+Address split_constant(CgenContext *context, CgenValue address, int64_t least, int64_t greatest) {
+    const CgenNode *node = ir_node(context, address);
+    Address split = {.base = is_sum(node) ? node->operands[0] : 0, .flags = node->flags};
+    uint64_t bits = 0;
+    if (ir_is_constant(context, split.base ? node->operands[1] : address, &bits)) {
+        split.offset = node->type == CGEN_I32 ? (int32_t)bits : (int64_t)bits;
+        if (least <= split.offset && split.offset <= greatest &&
+            (split.base || node->type == CGEN_I32))
+            return split;
+    }
+    return (Address){.base = address};
+}
+
+static uint64_t known_zeros(CgenContext *context, CgenValue value) {
+    uint64_t zeros = 0;
+    uint64_t ones = 0;
+    context->ir->known_bits(context, value, &zeros, &ones);
+    return zeros;
+}
+
+static bool is_scalar(CgenContext *context, CgenValue value) {
+    return ir_node(context, value)->bank == CGEN_BANK_SCALAR;
+}
+
+ScalarBased split_scalar_base(CgenContext *context, CgenValue address) {
+    const CgenNode *node = ir_node(context, address);
+    for (uint32_t side = 0; is_sum(node) && side < 2; side++) {
+        CgenValue base = node->operands[side];
+        CgenValue offset = node->operands[!side];
+        if (is_scalar(context, base) && known_zeros(context, offset) >> 32 == UINT32_MAX)
+            return (ScalarBased){base, offset};
+    }
+    return (ScalarBased){is_scalar(context, address) ? address : 0, 0};
+}
+
+bool has_unsigned_base(CgenContext *context, Address address) {
+    return !address.base || !address.offset || address.flags & CGEN_FLAG_NO_UNSIGNED_WRAP ||
+           known_zeros(context, address.base) >> 31 & 1;
+}
+
+bool is_multiple_of(CgenContext *context, CgenValue value, uint64_t power_of_two) {
+    return !(~known_zeros(context, value) & (power_of_two - 1));
+}
