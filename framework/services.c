@@ -1,6 +1,7 @@
 #include "services.h"
 
 #include "01-target/target.h"
+#include "03-ir/operators.h"
 #include "05-simplify/fold.h"
 
 #define PART __attribute__((weak))
@@ -131,6 +132,10 @@ static const CgenSignature *signature(CgenContext *context, CgenSymbol symbol) {
     return &symbol_at(module_in(context), symbol)->signature;
 }
 
+static const char *name_operator(CgenContext *context, uint32_t operation) {
+    return operator_name(compilation_of(context), operation);
+}
+
 static const CgenIrServices ir_services = {
     .size = sizeof ir_services,
     .node = node,
@@ -145,6 +150,7 @@ static const CgenIrServices ir_services = {
     .function = current_function,
     .attribute = attribute,
     .signature = signature,
+    .operator_name = name_operator,
 };
 
 void begin_family(Compilation *compilation) {

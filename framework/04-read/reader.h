@@ -126,7 +126,7 @@ Constant constant_finish(Reader *reader, Constant constant);
 Value constant_value(Reader *reader, const Constant *constant);
 int32_t *constant_shuffle_mask(Reader *reader, const Constant *mask, uint32_t limit);
 /* Also what an alias stands for. */
-void reader_initialise(Reader *reader, CgenSymbol symbol, const Constant *constant);
+void reader_initialise(Reader *reader, CgenSymbol id, const Constant *constant);
 
 /* Symbols. */
 
@@ -146,7 +146,7 @@ typedef enum LlvmLinkage {
 /* A symbol that is used, and has yet to be declared. An empty name is given a number later. */
 CgenSymbol reader_new_symbol(Reader *reader, Name name, uint32_t space);
 /* Takes all but the name from `declaration`. */
-void reader_declare(Reader *reader, CgenSymbol symbol, Symbol declaration, LlvmLinkage linkage);
+void reader_declare(Reader *reader, CgenSymbol id, Symbol declaration, LlvmLinkage linkage);
 const char *reader_convention(Reader *reader, uint64_t number);
 /* Checks that all symbols are declared, and numbers them: variables, then functions, then aliases.
  * `stands_for`, by symbol, names the one to use for it, or 0 to drop it; it may be NULL. */
@@ -169,7 +169,7 @@ void reader_parameter_attribute(Reader *reader, CgenParameter *parameter, uint64
 
 /* Metadata. */
 
-void reader_attach(Reader *reader, Name name, uint32_t node);
+void reader_attach(Reader *reader, Name name, uint32_t handle);
 void reader_attach_to_symbol(Reader *reader, CgenSymbol symbol, Name name, uint32_t node);
 void reader_named_metadata(Reader *reader, Name name, uint32_t node);
 void reader_name_register(Reader *reader, Value value, uint32_t node);
