@@ -34,6 +34,26 @@ typedef struct CgenCodeLayout {
     int32_t anchor;
 } CgenCodeLayout;
 
+/* Reads the rest of a directive. Each function fails if it does not find what it reads, and the
+ * assembler then goes on with the next line. */
+typedef struct CgenDirectiveReader {
+    uint32_t size;
+    CgenLocation (*location)(CgenContext *);
+    int64_t (*number)(CgenContext *);
+    CgenSymbol (*symbol)(CgenContext *);
+    const char *(*string)(CgenContext *);
+    /* The lines that follow, as they are, up to the one with the directive `end`. */
+    const char *(*lines)(CgenContext *, const char *end, CgenLocation *start);
+} CgenDirectiveReader;
+
+/* A name in an assembler's expression that may be the family's, with any arguments. */
+typedef struct CgenBuiltin {
+    const char *name;
+    const int64_t *arguments;
+    uint32_t argument_count;
+    const CgenRegisterSet *named; /* the registers that the instructions so far have named */
+} CgenBuiltin;
+
 typedef struct CgenProgramHooks {
     uint32_t size;
     const CgenRelocation *relocations; /* by ELF number */
@@ -58,6 +78,16 @@ typedef struct CgenProgramHooks {
     void (*end_function)(CgenContext *, const CgenRegisterUse *, uint64_t code_bytes);
     /* All code has been written; the variables follow. */
     void (*end_module)(CgenContext *);
+
+    /* The assembler reads its input several times, and starts each time with an empty object.
+     * These two frame one reading. The second fills in the header. */
+    void (*begin_assembly)(CgenContext *);
+    void (*end_assembly)(CgenContext *);
+    /* These return false for a name that is not the family's. */
+    bool (*assemble_directive)(CgenContext *, const CgenDirectiveReader *, const char *name);
+    bool (*evaluate)(CgenContext *, const CgenBuiltin *, int64_t *value);
+    /* Whether the assembler must put the filler after a branch over this many words. */
+    bool (*pads_branch)(CgenContext *, int64_t words);
 } CgenProgramHooks;
 
 #endif

@@ -196,7 +196,7 @@ static void add_relocations(ElfFile *file, uint32_t index, const ElfSymbols *sym
     elf_add_section(file, arena_format(arena, ".rela%s", section->name), header, entries);
 }
 
-Text write_relocatable(Object *object) {
+static Text write_relocatable(Object *object) {
     ElfFile file = elf_new(object);
     for (CgenContents kind = CGEN_CONTENTS_CODE; kind <= CGEN_CONTENTS_UNLOADED; kind++)
         elf_add_sections_of(&file, kind);
@@ -207,4 +207,11 @@ Text write_relocatable(Object *object) {
         if (object->sections.items[index].relocations.count)
             add_relocations(&file, index, &symbols, symbol_table);
     return elf_write(&file, ET_REL);
+}
+
+Text write_object(Object *object) {
+    OutputKind kind = object->compilation->options.output;
+    if (kind == OUTPUT_LOADABLE)
+        return write_loadable(object);
+    return kind == OUTPUT_OBJECT ? write_relocatable(object) : (Text){0};
 }

@@ -48,4 +48,8 @@ uint64_t elf_address_of(const ElfFile *file, CgenSymbol symbol);
 /* Sections that have no offset yet follow those that have one. */
 Text elf_write(ElfFile *file, uint16_t type);
 
+/* A shared object, as a linker would make of this object alone, with every symbol that it defines
+ * bound to that definition. Applies the relocations to the object's bytes. */
+Text write_loadable(Object *object);
+
 #endif

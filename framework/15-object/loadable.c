@@ -4,7 +4,6 @@
  * relocations are applied here. What depends on the load address or on another shared object, which
  * is pointers in data and the slots of the global offset table, is left to the loader. */
 #include "00-support/bits.h"
-#include "15-object/elf.h"
 #include "15-object/elf_file.h"
 
 enum { PAGE_BYTES = 4096, SEGMENT_COUNT_MAX = 6, DYNAMIC_TAG_COUNT = 9 };

@@ -137,6 +137,13 @@ void object_relocate(Object *object, uint64_t offset, uint32_t type, CgenSymbol 
     object_symbol(object, symbol)->is_referenced = true;
 }
 
+void object_patch(Section *section, uint64_t offset, uint32_t bits) {
+    uint32_t word;
+    memcpy(&word, section->bytes.items + offset, sizeof word);
+    word |= bits;
+    memcpy(section->bytes.items + offset, &word, sizeof word);
+}
+
 void object_add_note(Object *object, const char *owner, uint32_t type, const void *bytes,
                      size_t count) {
     uint32_t resumed = object->current;

@@ -33,6 +33,7 @@ typedef struct ObjectSymbol {
     uint32_t section;
     uint8_t binding, type, visibility; /* STB_, STT_ and STV_ of <elf.h> */
     bool is_referenced;                /* by a relocation */
+    bool is_declared;                  /* a directive has stated its binding */
 } ObjectSymbol;
 
 typedef struct Object {
@@ -46,6 +47,7 @@ typedef struct Object {
     bool wants_text;
     Text text;                    /* the same as assembly, if that is wanted */
     CgenSymbolSummary *summaries; /* in the compiler, of the module's symbols */
+    struct Assembler *assembler;  /* while one is adding to it */
 } Object;
 
 /* Becomes the compilation's object. Its current section is the usual one for code. */
@@ -79,6 +81,8 @@ void object_align(Object *object, uint32_t alignment, uint32_t word);
 /* `offset` counts from the start of the current section. */
 void object_relocate(Object *object, uint64_t offset, uint32_t type, CgenSymbol symbol,
                      int64_t addend);
+/* Sets bits in the word at an offset. */
+void object_patch(Section *section, uint64_t offset, uint32_t bits);
 void object_add_note(Object *object, const char *owner, uint32_t type, const void *bytes,
                      size_t count);
 

@@ -163,12 +163,8 @@ static bool relax_branches(Emitter *emitter) {
 }
 
 static void patch(const Emitter *emitter, const Site *site, uint32_t bits) {
-    char *field = current_section(emitter->object)->bytes.items + emitter->start + site->start +
-                  site->fixup.offset;
-    uint32_t word;
-    memcpy(&word, field, sizeof word);
-    word |= bits;
-    memcpy(field, &word, sizeof word);
+    object_patch(current_section(emitter->object),
+                 emitter->start + site->start + site->fixup.offset, bits);
 }
 
 /* The instruction's own operand, of which the fixup has a copy. */

@@ -48,16 +48,7 @@ Text finish_output(Compilation *compilation) {
     Object *object = compilation->object;
     compilation->family->program->end_module(&compilation->context);
     emit_variables(compilation);
-    switch (compilation->options.output) {
-    case OUTPUT_ASSEMBLY:
-        return object->text;
-    case OUTPUT_OBJECT:
-        return write_relocatable(object);
-    case OUTPUT_LOADABLE:
-        return write_loadable(object);
-    default:
-        return (Text){0};
-    }
+    return object->wants_text ? object->text : write_object(object);
 }
 
 static Object *object_of(CgenContext *context) {
@@ -74,6 +65,8 @@ static const CgenSymbolSummary *summary(CgenContext *context, CgenSymbol symbol)
 
 static const char *module_flag(CgenContext *context, const char *name) {
     const Module *module = compilation_of(context)->module;
+    if (!module)
+        return NULL;
     bool is_metadata = *name == '!';
     const Attribute *entries = is_metadata ? module->metadata.items : module->flags.items;
     uint32_t count = is_metadata ? module->metadata.count : module->flags.count;

@@ -38,11 +38,15 @@ static void emit_far_jump(CgenContext *context, CgenOperand target, bool is_back
     EMIT(context, "s_setpc_b64", address);
 }
 
+bool pads_branch(CgenContext *context, int64_t words) {
+    enum { FAULTY_OFFSET = 0x3f };
+    return words == FAULTY_OFFSET && has_feature(context, "offset-3f-bug");
+}
+
 bool relax_branch(CgenContext *context, const CgenInstruction *branch, int64_t distance,
                   uint32_t after) {
-    enum { FAULTY_OFFSET = 0x3f };
     int64_t offset = distance / WORD_BYTES - 1;
-    if (offset == FAULTY_OFFSET && has_feature(context, "offset-3f-bug")) {
+    if (pads_branch(context, offset)) {
         context->machine->emit(context, branch);
         EMIT(context, "s_nop", immediate(0));
         return true;

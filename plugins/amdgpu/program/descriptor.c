@@ -114,18 +114,26 @@ uint32_t implied_user_sgprs(const Descriptor *descriptor) {
 }
 
 /* The pairs lie in a fixed order at the top, so each brings those above it. */
-uint32_t total_sgprs(CgenContext *context, const Descriptor *descriptor) {
+uint32_t reserved_sgprs(CgenContext *context, const Descriptor *descriptor) {
     const uint32_t *values = descriptor->fields;
-    uint32_t extra = values[FIELD_RESERVE_VCC] ? 2 : 0;
-    if (has_feature(context, "workgroup-processors"))
-        return values[FIELD_NEXT_FREE_SGPR] + extra;
+    bool are_apart = has_feature(context, "workgroup-processors");
+    if (values[FIELD_RESERVE_FLAT_SCRATCH] && !are_apart)
+        return (uint32_t)parameter(context, "flat_scratch_extra_sgprs");
+    if (values[FIELD_RESERVE_XNACK_MASK] && !are_apart)
+        return 4;
+    return values[FIELD_RESERVE_VCC] ? 2 : 0;
+}
+
+uint32_t total_sgprs(CgenContext *context, const Descriptor *descriptor) {
     if (has_feature(context, "sgpr-init-bug"))
         return (uint32_t)parameter(context, "fixed_sgpr_count");
-    if (values[FIELD_RESERVE_XNACK_MASK])
-        extra = 4;
-    if (values[FIELD_RESERVE_FLAT_SCRATCH])
-        extra = (uint32_t)parameter(context, "flat_scratch_extra_sgprs");
-    return values[FIELD_NEXT_FREE_SGPR] + extra;
+    return descriptor->fields[FIELD_NEXT_FREE_SGPR] + reserved_sgprs(context, descriptor);
+}
+
+uint32_t total_vgprs(CgenContext *context, uint32_t vgprs, uint32_t agprs) {
+    if (agprs && has_feature(context, "unified-accumulators"))
+        return (uint32_t)align_up(vgprs, ACCUMULATOR_GRANULE) + agprs;
+    return larger_of(vgprs, agprs);
 }
 
 static void put(uint32_t *words, uint32_t position, uint32_t value) {
@@ -138,7 +146,7 @@ static uint32_t granules(uint32_t count, uint32_t granule) {
 }
 
 void write_descriptor(CgenContext *context, CgenSymbol kernel, const Descriptor *descriptor) {
-    enum { SGPR_GRANULE = 8, ACCUMULATOR_GRANULE = 4 };
+    enum { SGPR_GRANULE = 8 };
     const uint32_t *values = descriptor->fields;
     uint32_t words[DESCRIPTOR_BYTES / WORD_BYTES] = {0};
     for (Field field = 0; field < FIELD_COUNT; field++)

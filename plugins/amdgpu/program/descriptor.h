@@ -65,8 +65,10 @@ bool has_field(CgenContext *context, Field field);
 uint32_t largest_field_value(CgenContext *context, Field field);
 /* The user registers that the enabled inputs take. */
 uint32_t implied_user_sgprs(const Descriptor *descriptor);
-/* With those that VCC, flat scratch and XNACK take above the numbered ones. */
+/* Those that VCC, flat scratch and XNACK take above the numbered ones; and both kinds together. */
+uint32_t reserved_sgprs(CgenContext *context, const Descriptor *descriptor);
 uint32_t total_sgprs(CgenContext *context, const Descriptor *descriptor);
+uint32_t total_vgprs(CgenContext *context, uint32_t vgprs, uint32_t agprs);
 /* Whether the code may run with XNACK or with SRAMECC on. */
 bool may_be_on(CgenContext *context, const char *feature, const char *support);
 
@@ -74,6 +76,6 @@ bool may_be_on(CgenContext *context, const char *feature, const char *support);
 void write_descriptor(CgenContext *context, CgenSymbol kernel, const Descriptor *descriptor);
 void print_descriptor(CgenContext *context, CgenSymbol kernel, const Descriptor *descriptor);
 
-enum { DESCRIPTOR_BYTES = 64 };
+enum { DESCRIPTOR_BYTES = 64, ACCUMULATOR_GRANULE = 4 };
 
 #endif

@@ -27,6 +27,8 @@ Entry *new_number(CgenContext *context, EntryKind kind, int64_t number);
 /* `key` is NULL for a list. Returns the member. */
 Entry *add_member(Entry *parent, const char *key, Entry *member);
 
+/* The YAML of a `.amdgpu_metadata` block, which starts at `location` and outlives the tree. */
+Entry *parse_document(CgenContext *context, const char *text, CgenLocation location);
 /* Prints the `.amdgpu_metadata` block. */
 void print_document(CgenContext *context, const Entry *root);
 /* Adds the note to the object. */

@@ -5,7 +5,6 @@
 enum {
     ASSUMED_STACK_BYTES = 16384, /* where version 4 has no way to say that the need is unknown */
     PREFETCH_BYTES = 128,
-    ACCUMULATOR_ALIGNMENT = 4,
 };
 
 /* The most VGPRs that leave room for a whole work-group on one compute unit. */
@@ -49,10 +48,8 @@ static void set_registers(CgenContext *context, const Kernel *kernel, const Usag
     uint32_t vgprs = larger_of(usage->vgprs, 1);
     if (!has_feature(context, "packed-tid"))
         vgprs = larger_of(vgprs, fields[FIELD_ITEM_IDS] + 1);
-    fields[FIELD_ACCUMULATOR_OFFSET] = (uint32_t)align_up(vgprs, ACCUMULATOR_ALIGNMENT);
-    fields[FIELD_NEXT_FREE_VGPR] = usage->agprs && has_feature(context, "unified-accumulators")
-                                       ? fields[FIELD_ACCUMULATOR_OFFSET] + usage->agprs
-                                       : larger_of(vgprs, usage->agprs);
+    fields[FIELD_ACCUMULATOR_OFFSET] = (uint32_t)align_up(vgprs, ACCUMULATOR_GRANULE);
+    fields[FIELD_NEXT_FREE_VGPR] = total_vgprs(context, vgprs, usage->agprs);
     fields[FIELD_NEXT_FREE_SGPR] = larger_of(usage->sgprs, 1);
     fields[FIELD_RESERVE_VCC] = usage->uses_vcc;
     if (has_field(context, FIELD_RESERVE_FLAT_SCRATCH))

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { EM_AMDGPU = 224, OSABI_AMDHSA = 64, DEFAULT_VERSION = 6, OLDEST_VERSION = 4 };
+enum { EM_AMDGPU = 224, OSABI_AMDHSA = 64 };
 enum { KERNEL_ALIGNMENT = 256 };
 
 #define S_NOP 0xbf800000u
@@ -43,15 +43,15 @@ void identify_target(CgenContext *context) {
 }
 
 void set_version(CgenContext *context, CgenLocation location, int64_t version) {
-    if (version < OLDEST_VERSION || version > DEFAULT_VERSION)
+    if (version < OLDEST_VERSION || version > NEWEST_VERSION)
         FAIL(context, location, "code object version %lld is not supported; choose 4, 5 or 6",
              (long long)version);
     program_state(context)->version = (uint32_t)version;
 }
 
 /* The module's flag counts in hundreds, and wins: the front end has built its code for it. */
-static uint32_t wanted_version(CgenContext *context) {
-    uint32_t version = DEFAULT_VERSION;
+uint32_t wanted_version(CgenContext *context) {
+    uint32_t version = NEWEST_VERSION;
     const char *option = context->host->option(context, "amdhsa-code-object-version");
     if (read_numbers(context->object->module_flag(context, "amdhsa_code_object_version"), &version,
                      1))
@@ -158,4 +158,9 @@ const CgenProgramHooks program_hooks = {
     .relax_branch = relax_branch,
     .end_function = end_function,
     .end_module = end_module,
+    .begin_assembly = begin_assembly,
+    .end_assembly = end_assembly,
+    .assemble_directive = assemble_directive,
+    .evaluate = evaluate_builtin,
+    .pads_branch = pads_branch,
 };

@@ -21,6 +21,7 @@ enum {
     REGISTER_WORKITEM_IDS = REGISTER_V0 + 31,
 };
 
+enum { OLDEST_VERSION = 4, NEWEST_VERSION = 6 };
 enum { WORD_BYTES = 4, STACK_ALIGNMENT = 16, VGPR_COUNT = 256, DIMENSIONS = 3 };
 
 typedef enum RelocationType {
@@ -144,6 +145,7 @@ typedef struct ProgramState {
     uint32_t shared_dynamic_lds; /* where dynamic LDS starts for the functions that name it */
     Usage largest;               /* over all functions other than kernels */
     Kernel *kernels, *last_kernel;
+    struct OpenKernel *open_kernel; /* in the assembler, within `.amdhsa_kernel` */
     Shape shape;
     Current current;
 } ProgramState;
@@ -178,6 +180,7 @@ static inline bool has_stack_above(const Current *current) {
 
 /* module.c */
 
+uint32_t wanted_version(CgenContext *context);
 void set_version(CgenContext *context, CgenLocation location, int64_t version);
 /* Sets the state's `target` and the object's header, for the version that has been set. */
 void identify_target(CgenContext *context);
@@ -199,6 +202,8 @@ const Usage *usage_of(CgenContext *context, CgenSymbol callee);
 /* The inputs that a call from the current function passes. */
 Inputs inputs_for(CgenContext *context, CgenSymbol callee);
 Inputs possible_inputs(CgenContext *context, CgenSymbol function);
+/* One more than the highest of `count` registers that is in the set, counted from `first`. */
+uint32_t extent(const CgenRegisterSet *set, uint32_t first, uint32_t count);
 void record_usage(CgenContext *context, const CgenRegisterUse *use);
 
 /* inputs.c */
@@ -290,6 +295,15 @@ void emit_epilogue(CgenContext *context, const CgenInstruction *last);
 
 bool relax_branch(CgenContext *context, const CgenInstruction *branch, int64_t distance,
                   uint32_t after);
+
+bool pads_branch(CgenContext *context, int64_t words);
+
+/* directives.c */
+
+void begin_assembly(CgenContext *context);
+void end_assembly(CgenContext *context);
+bool assemble_directive(CgenContext *context, const CgenDirectiveReader *reader, const char *name);
+bool evaluate_builtin(CgenContext *context, const CgenBuiltin *builtin, int64_t *value);
 
 /* kernel.c and metadata.c */
 

@@ -101,8 +101,7 @@ Inputs possible_inputs(CgenContext *context, CgenSymbol function) {
     return inputs;
 }
 
-/* One more than the highest of `count` registers that is in the set, counted from `first`. */
-static uint32_t extent(const CgenRegisterSet *set, uint32_t first, uint32_t count) {
+uint32_t extent(const CgenRegisterSet *set, uint32_t first, uint32_t count) {
     while (count && !cgen_set_has(set, first + count - 1))
         count--;
     return count;
