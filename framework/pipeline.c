@@ -22,6 +22,7 @@ STAGE void reconverge(Compilation *);
 STAGE void coalesce(Compilation *);
 STAGE void build_frame(Compilation *);
 STAGE void add_hints(Compilation *);
+STAGE void assemble_module_text(Compilation *);
 STAGE void schedule(Compilation *);
 STAGE void spill(Compilation *);
 STAGE void assign_registers(Compilation *);
@@ -47,6 +48,7 @@ static const Pass module_passes[] = {
     {"read", read_module},
     {"simplify-module", simplify_module},
     {"begin-output", begin_output},
+    {"module-assembly", assemble_module_text},
 };
 
 static const Pass function_passes[] = {
