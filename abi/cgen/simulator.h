@@ -49,6 +49,8 @@ typedef struct CgenLaunch {
     /* Other than 0 for a synthetic run: the arguments are made up, and any address reads as a
      * function of itself and this seed until it is written. */
     uint32_t synthetic_seed;
+    uint32_t
+        junk_seed; /* varies what a program cannot count on: unset values, the order of waves */
     /* The rest may be NULL. `report` receives the statistics of a good run, `trace` a line for each
      * instruction executed, and `written` what a synthetic run changed, by rising address. */
     void (*report)(void *user, const char *name, uint64_t value);
@@ -57,12 +59,12 @@ typedef struct CgenLaunch {
     void *user;
 } CgenLaunch;
 
-enum { CGEN_DECODED_OPERANDS = 48 };
+enum { CGEN_DECODED_OPERANDS = 32 };
 
-/* What one encoding holds: an instruction, or a pair. They point into `operands`. */
+/* What one encoding holds: an instruction, or a pair, with every attribute that its form has. */
 typedef struct CgenDecoded {
     CgenInstruction instructions[2];
-    CgenOperand operands[CGEN_DECODED_OPERANDS];
+    CgenOperand operands[2][CGEN_DECODED_OPERANDS];
 } CgenDecoded;
 
 /* The host, as a simulator sees it during one run. None of these functions leaves by `fail`. */
@@ -79,8 +81,6 @@ struct CgenSimulatorHost {
     /* Returns how many bytes the encoding takes, or 0 if they are no instruction. */
     uint32_t (*decode)(CgenSimulatorHost *, const uint8_t *bytes, uint64_t size, CgenDecoded *);
     const char *(*operation_name)(CgenSimulatorHost *, uint32_t operation);
-    /* Whether the instruction's form has the attribute, and if so its value or default. */
-    bool (*attribute)(CgenSimulatorHost *, const CgenInstruction *, int32_t id, int64_t *value);
     /* The instruction in assembly syntax, valid until the next call. */
     const char *(*print)(CgenSimulatorHost *, const CgenInstruction *);
     /* What the loaded plugins say that an operation does, or NULL. */

@@ -1,0 +1,86 @@
+/* Flat, global and scratch instructions (RDNA4 ISA 11.2). */
+#include <inttypes.h>
+
+#include "access.h"
+#include "memory.h"
+
+static uint64_t scratch_base(const Wave *wave) {
+    if (wave->run->processor.scratch_base == SCRATCH_BASE_OFFSET)
+        return SCRATCH_ADDRESS + 256ULL * wave->scalars[REGISTER_FLAT_SCRATCH + 1];
+    return read_scalar_pair(wave, REGISTER_FLAT_SCRATCH);
+}
+
+/* The lanes' words are interleaved. */
+static void scratch_port(Wave *wave, const Access *access, int lane, uint64_t offset,
+                         uint8_t *bytes, Direction direction) {
+    if (scratch_base(wave) != SCRATCH_ADDRESS + wave->scratch_offset)
+        fail_in_lane(wave->run, lane, "FLAT_SCRATCH does not point to the wave's scratch");
+    if (offset > INT32_MAX)
+        fail_in_lane(wave->run, lane, "the scratch offset 0x%" PRIx64 " is out of range", offset);
+    for (uint32_t done = 0, size = 0; done < access->bytes; done += size) {
+        uint64_t at = offset + done;
+        size = 4 - at % 4 < access->bytes - done ? 4 - at % 4 : access->bytes - done;
+        move_global(wave, lane,
+                    scratch_base(wave) + (at / 4 * wave->size + (uint64_t)lane) * 4 + at % 4,
+                    bytes + done, size, direction);
+    }
+}
+
+static uint64_t scratch_part(Wave *wave, const CgenOperand *operand, uint64_t lane) {
+    uint64_t part = (uint32_t)read_lane(wave, operand, lane);
+    return wave->run->processor.signed_scratch_offsets ? (uint64_t)sign_extend(part, 32) : part;
+}
+
+static void access_scratch(Wave *wave, const Instruction *instruction) {
+    const Access *access = instruction->plan;
+    issue_vector_access(wave, access->loaded, false);
+    FOR_EACH_LANE(lane, active_lanes(wave))
+    access_lane(wave, access, (int)lane, scratch_port,
+                scratch_part(wave, &access->address, lane) +
+                    scratch_part(wave, &access->base, lane) + (uint64_t)access->offset);
+}
+
+static void access_global(Wave *wave, const Instruction *instruction) {
+    const Access *access = instruction->plan;
+    uint64_t base = read_scalar(wave, &access->base) + (uint64_t)access->offset;
+    issue_vector_access(wave, access->loaded, false);
+    FOR_EACH_LANE(lane, active_lanes(wave))
+    access_lane(wave, access, (int)lane, global_port,
+                base + (is_register(&access->address) ? read_lane(wave, &access->address, lane)
+                                                      : 4 * lane));
+}
+
+/* The address picks the memory before the offset is added. */
+static void access_flat(Wave *wave, const Instruction *instruction) {
+    const Access *access = instruction->plan;
+    bool reaches_memory = false;
+    bool reaches_lds = false;
+    FOR_EACH_LANE(lane, active_lanes(wave)) {
+        uint64_t address = read_lane(wave, &access->address, lane);
+        uint64_t aperture = address >> 32;
+        address += (uint64_t)access->offset;
+        reaches_lds |= aperture == SHARED_APERTURE;
+        reaches_memory |= aperture != SHARED_APERTURE;
+        if (aperture == SHARED_APERTURE || aperture == PRIVATE_APERTURE)
+            access_lane(wave, access, (int)lane,
+                        aperture == SHARED_APERTURE ? lds_port : scratch_port, (uint32_t)address);
+        else
+            access_lane(wave, access, (int)lane, global_port, address);
+    }
+    issue_flat_access(wave, access->loaded, reaches_memory, reaches_lds);
+}
+
+static void prepare(Run *run, Instruction *instruction) {
+    plan_access(run, instruction, strstr(instruction->name, "addtid") ? "rdb" : "radb");
+}
+
+#define ACCESS(pattern, function) \
+    { .names = (pattern), .prepare = prepare, .execute = (function) }
+
+const Operation flat_operations[] = {
+    ACCESS(TRANSFER_NAMES("global") " " ATOMIC_NAMES("global"), access_global),
+    ACCESS("global_{load,store}_addtid_b32", access_global),
+    ACCESS(TRANSFER_NAMES("flat") " " ATOMIC_NAMES("flat"), access_flat),
+    ACCESS(TRANSFER_NAMES("scratch"), access_scratch),
+    {0},
+};

@@ -1,0 +1,178 @@
+/* Matrix products, D = A B + C: MFMA (CDNA3 ISA 7.1) and WMMA (RDNA3 ISA 7.9, RDNA4 ISA 7.12).
+ *
+ * A and B spread their K elements over registers and lanes in the same way, so which element is
+ * which does not matter. The manuals leave the order of the additions open; here the sum is rounded
+ * once. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "alu.h"
+
+enum { D, A, B, C, MOST_RESULT_WORDS = 32 };
+
+/* Where an element lies: in which lane, and which of the lane's elements it is. */
+typedef struct Place {
+    uint32_t lane, item;
+} Place;
+
+typedef struct Product {
+    uint32_t side; /* M and N */
+    uint32_t depth;
+    uint32_t blocks;
+    uint32_t per_lane; /* of a row's or a column's K elements */
+    Type types[4];
+    bool is_wmma;
+} Product;
+
+static Place mfma_result_place(const Product *product, uint32_t block, uint32_t row,
+                               uint32_t column) {
+    uint32_t side = product->side;
+    if (product->types[D].bits == 64 && product->blocks > 1)
+        return (Place){column + side * (block + product->blocks * row), 0};
+    uint32_t height = product->types[D].bits == 64 ? 1 : 4;
+    uint32_t lanes_of_block = side * side / height;
+    uint32_t blocks_in_item = (MOST_LANES + lanes_of_block - 1) / lanes_of_block;
+    uint32_t rows_in_item = MOST_LANES / blocks_in_item / side;
+    uint32_t groups = side / (height * rows_in_item);
+    return (Place){
+        column + side * (row / height % rows_in_item + rows_in_item * (block % blocks_in_item)),
+        row % height +
+            height * (row / (height * rows_in_item) + groups * (block / blocks_in_item))};
+}
+
+static Place wmma_result_place(const Wave *wave, const Instruction *instruction, uint32_t row,
+                               uint32_t column) {
+    const Product *product = instruction->plan;
+    uint32_t groups = wave->size / 16;
+    if (wave->run->processor.replicates_matrices) {
+        uint32_t half = instruction->attributes[ATTRIBUTE_OP_SEL] >> 2 & 1;
+        uint32_t item = row / groups;
+        return (Place){row % groups * 16 + column,
+                       product->types[D].bits == 16 ? 2 * item + half : item};
+    }
+    if (groups == 2)
+        return (Place){row / 8 * 16 + column, row % 8};
+    return (Place){row / 4 % 2 * 32 + row / 8 * 16 + column, row % 4};
+}
+
+static double read_element(Wave *wave, const CgenOperand *operand, const Type *type, Place place) {
+    CgenOperand word = *operand;
+    uint32_t first_bit = is_register(operand) ? place.item * type->bits : 0;
+    word.id += first_bit / 32;
+    word.size = type->bits == 64 ? 2 : 1;
+    uint64_t bits = bit_field(read_lane(wave, &word, place.lane), first_bit % 32, type->bits);
+    if (type->kind == TYPE_FLOAT)
+        return decode_float(bits, type);
+    return type->kind == TYPE_SIGNED ? (double)sign_extend(bits, type->bits) : (double)bits;
+}
+
+/* The lane that blgp has stand in for one of B's. */
+static uint32_t permuted_lane(uint32_t pattern, uint32_t lane) {
+    const uint32_t lanes[] = {lane, lane % 32, lane % 32 + 32, (lane + 16) % MOST_LANES};
+    return pattern < COUNT_OF(lanes) ? lanes[pattern] : lane % 16 + 16 * (pattern - 4);
+}
+
+/* Only floats have sign modifiers: neg_lo for even elements, and neg_hi for odd ones. */
+static double factor(Wave *wave, const Instruction *instruction, uint32_t which, Place place) {
+    const Type *type = &((const Product *)instruction->plan)->types[which];
+    double value = read_element(wave, &instruction->operands[which], type, place);
+    int32_t signs = instruction->attributes[place.item % 2 ? ATTRIBUTE_NEG_HI : ATTRIBUTE_NEG_LO];
+    return type->kind == TYPE_FLOAT && signs >> (which - A) & 1 ? -value : value;
+}
+
+static double addend(Wave *wave, const Instruction *instruction, Place place) {
+    const Product *product = instruction->plan;
+    double value = read_element(wave, &instruction->operands[C], &product->types[C], place);
+    value = instruction->attributes[ATTRIBUTE_NEG_HI] >> (C - A) & 1 ? fabs(value) : value;
+    return instruction->attributes[ATTRIBUTE_NEG_LO] >> (C - A) & 1 ? -value : value;
+}
+
+static uint64_t result_bits(Wave *wave, const Instruction *instruction, uint32_t block,
+                            uint32_t row, uint32_t column, Place place) {
+    const Product *product = instruction->plan;
+    const int32_t *attributes = instruction->attributes;
+    uint32_t shared = (uint32_t)low_bits((uint32_t)attributes[ATTRIBUTE_CBSZ]);
+    uint32_t a_block =
+        ((block & ~shared) | ((uint32_t)attributes[ATTRIBUTE_ABID] & shared)) % product->blocks;
+    bool is_replicated = product->is_wmma && wave->run->processor.replicates_matrices;
+    double sum = addend(wave, instruction, place);
+    for (uint32_t k = 0; k < product->depth; k++) {
+        uint32_t group =
+            is_replicated ? place.lane / 16 : product->blocks * (k / product->per_lane);
+        uint32_t b_lane = permuted_lane((uint32_t)attributes[ATTRIBUTE_BLGP],
+                                        column + product->side * (block + group));
+        Place a = {row + product->side * (a_block + group), k % product->per_lane};
+        sum = fma(factor(wave, instruction, A, a),
+                  factor(wave, instruction, B, (Place){b_lane, a.item}), sum);
+    }
+    if (product->types[D].kind == TYPE_FLOAT)
+        return encode_float(sum, &product->types[D]);
+    return (uint64_t)(attributes[ATTRIBUTE_CLAMP] ? saturate((Integer)sum, &i32_type)
+                                                  : (Integer)sum);
+}
+
+/* EXEC is ignored. */
+static void multiply(Wave *wave, const Instruction *instruction) {
+    const Product *product = instruction->plan;
+    const CgenOperand *result = &instruction->operands[D];
+    uint32_t bytes = product->types[D].bits / 8;
+    uint32_t words[MOST_RESULT_WORDS][MOST_LANES];
+    memcpy(words, vector_register(wave, result->id), result->size * sizeof words[0]);
+    for (uint32_t i = 0; i < product->blocks * product->side * product->side; i++) {
+        uint32_t column = i % product->side;
+        uint32_t row = i / product->side % product->side;
+        uint32_t block = i / product->side / product->side;
+        Place place = product->is_wmma ? wmma_result_place(wave, instruction, row, column)
+                                       : mfma_result_place(product, block, row, column);
+        uint64_t bits = result_bits(wave, instruction, block, row, column, place);
+        for (uint32_t at = place.item * bytes; at < (place.item + 1) * bytes; at++, bits >>= 8)
+            ((uint8_t *)&words[at / 4][place.lane])[at % 4] = (uint8_t)bits;
+    }
+    memcpy(vector_register(wave, result->id), words, result->size * sizeof words[0]);
+}
+
+static Type required_type(Run *run, const char *word) {
+    word += *word == 'x'; /* xf32 is an f32 of which the chip may ignore some bits */
+    const Type *type = find_type(&run->processor, word, strcspn(word, "_"));
+    if (!type)
+        fail(run, "the simulator does not know the elements of this matrix product");
+    return *type;
+}
+
+/* A name is v_KIND_RESULT_MxNxK, perhaps a count of blocks, and one type or two for A and B. */
+static void prepare(Run *run, Instruction *instruction) {
+    Product *product = allocate(run, sizeof *product);
+    char *next = strchr(instruction->name + strlen("v_"), '_') + 1;
+    product->is_wmma = instruction->name[2] == 'w';
+    product->types[D] = product->types[C] = required_type(run, next);
+    product->side = (uint32_t)strtoul(strchr(next, '_') + 1, &next, 10);
+    product->depth = (uint32_t)strtoul(strchr(next + 1, 'x') + 1, &next, 10);
+    next += strspn(next, "_");
+    if (*next >= '0' && *next <= '9')
+        next = strchr(next, '_') + 1;
+    product->types[A] = required_type(run, next);
+    product->types[B] =
+        strstr(next, "8_") ? required_type(run, strchr(next, '_') + 1) : product->types[A];
+    uint32_t results = instruction->operands[D].size * 32U / product->types[D].bits * MOST_LANES;
+    product->blocks = product->is_wmma ? 1 : results / product->side / product->side;
+    product->per_lane = instruction->operands[A].size * 32U / product->types[A].bits;
+    for (uint32_t which = A; which <= B; which++)
+        if (product->types[which].name[1] == 'u' &&
+            instruction->attributes[ATTRIBUTE_NEG_LO] >> (which - A) & 1)
+            product->types[which].kind = TYPE_SIGNED;
+    if (product->types[D].bits == 64) { /* there blgp holds signs */
+        instruction->attributes[ATTRIBUTE_NEG_LO] = instruction->attributes[ATTRIBUTE_BLGP];
+        instruction->attributes[ATTRIBUTE_BLGP] = 0;
+    }
+    instruction->plan = product;
+}
+
+#define SHAPES "{4x4,16x16,32x32}x{1,2,4,8,16,32,64}"
+#define ELEMENTS "{f64,f32,xf32,f16,bf16,bf16_1k,i8,iu8,iu4,fp8_fp8,fp8_bf8,bf8_fp8,bf8_bf8}"
+
+const Operation matrix_operations[] = {
+    {.names = "v_{mfma,wmma}_{f64,f32,f16,bf16,i32}_" SHAPES "{,_,_2b_,_4b_,_16b_}" ELEMENTS,
+     .prepare = prepare,
+     .execute = multiply},
+    {0},
+};
