@@ -70,6 +70,9 @@ typedef struct CgenProgramHooks {
     void (*prologue)(CgenContext *, const CgenRegisterUse *);
     void (*epilogue)(CgenContext *, const CgenInstruction *last);
     CgenCodeLayout (*code_layout)(CgenContext *);
+    /* May emit finished code for the function's address. Block 0 then starts at the next multiple
+     * of the alignment. */
+    void (*preamble)(CgenContext *);
     /* If a branch cannot go `distance` bytes from its own start, emits what replaces it and
      * returns true. There, block `after` is the end of the replacement, and a block in place of
      * a literal becomes its distance from the anchor. */

@@ -13,6 +13,7 @@
 enum { WORD_BYTES = 4 };
 
 #define NOT_PLACED UINT32_MAX
+#define IN_PREAMBLE UINT32_MAX
 
 /* An instruction with a field to fill in. Offsets count from the start of the function. */
 typedef struct Site {
@@ -30,6 +31,7 @@ typedef struct Emitter {
     const CgenProgramHooks *hooks;
     CgenSymbol symbol;
     CgenCodeLayout layout;
+    Code preamble;
     uint64_t start;  /* of the function in its section */
     uint32_t anchor; /* as in a site */
     Ids labels;      /* by block, and then by label within a block: the offset */
@@ -81,24 +83,29 @@ static void encode(Emitter *emitter, MachineInstruction *instruction, uint32_t b
         emitter->anchor = end;
 }
 
+static void encode_code(Emitter *emitter, const Code *code, uint32_t block) {
+    for (uint32_t index = 0; index < code->count; index++) {
+        MachineInstruction *instruction = &code->items[index];
+        if (!is_pseudo(instruction))
+            encode(emitter, instruction, block);
+        else if (is_label(instruction))
+            place_label(emitter, instruction->operands[0].id);
+        else if (instruction->operation != CGEN_PSEUDO_MARK)
+            refuse(emitter, instruction, "a pseudo-instruction was not expanded");
+        index += (instruction->flags & CGEN_INSTRUCTION_PAIRED) != 0;
+    }
+}
+
 static void encode_function(Emitter *emitter) {
     Section *section = current_section(emitter->object);
     section->size = emitter->start;
     section->bytes.count = (uint32_t)emitter->start;
     emitter->sites.count = 0;
+    encode_code(emitter, &emitter->preamble, IN_PREAMBLE);
+    object_align(emitter->object, emitter->layout.alignment, emitter->hooks->filler);
     for (uint32_t block = 0; block < emitter->machine->blocks.count; block++) {
-        const Code *code = &emitter->machine->blocks.items[block].code;
         place_label(emitter, block);
-        for (uint32_t index = 0; index < code->count; index++) {
-            MachineInstruction *instruction = &code->items[index];
-            if (!is_pseudo(instruction))
-                encode(emitter, instruction, block);
-            else if (is_label(instruction))
-                place_label(emitter, instruction->operands[0].id);
-            else if (instruction->operation != CGEN_PSEUDO_MARK)
-                refuse(emitter, instruction, "a pseudo-instruction was not expanded");
-            index += (instruction->flags & CGEN_INSTRUCTION_PAIRED) != 0;
-        }
+        encode_code(emitter, &emitter->machine->blocks.items[block].code, block);
     }
 }
 
@@ -141,7 +148,8 @@ static bool relax_branches(Emitter *emitter) {
     bool has_changed = false;
     for (uint32_t next = 0; next < emitter->sites.count;) {
         uint32_t block = emitter->sites.items[next].block;
-        Code *code = &emitter->machine->blocks.items[block].code;
+        Code *code =
+            block == IN_PREAMBLE ? &emitter->preamble : &emitter->machine->blocks.items[block].code;
         Code rebuilt = {0};
         const MachineInstruction *kept = code->items;
         for (; next < emitter->sites.count && emitter->sites.items[next].block == block; next++) {
@@ -219,27 +227,33 @@ static void print_label(const Emitter *emitter, const uint64_t *targets, uint32_
     write_text(object_writer(emitter->object), ":\n");
 }
 
-static void print_code(Emitter *emitter) {
+static void print_code(Emitter *emitter, const uint64_t *targets, const Code *code) {
     Writer writer = object_writer(emitter->object);
     Namer namer = {.data = emitter, .write_name = write_name};
+    for (uint32_t index = 0; index < code->count; index++) {
+        const MachineInstruction *instruction = &code->items[index];
+        if (is_label(instruction))
+            print_label(emitter, targets, instruction->operands[0].id);
+        if (is_pseudo(instruction))
+            continue;
+        write_text(writer, "\t");
+        print_instruction(emitter->compilation->target, instruction, &namer, writer);
+        write_text(writer, "\n");
+        index += (instruction->flags & CGEN_INSTRUCTION_PAIRED) != 0;
+    }
+}
+
+static void print_blocks(Emitter *emitter) {
     uint64_t *targets = bitset_new(&emitter->compilation->scratch, emitter->labels.count);
     for (uint32_t index = 0; index < emitter->sites.count; index++)
         if (emitter->sites.items[index].fixup.operand.kind == CGEN_OPERAND_BLOCK)
             bitset_add(targets, emitter->sites.items[index].fixup.operand.id);
+    print_code(emitter, targets, &emitter->preamble);
+    if (emitter->preamble.count)
+        object_print(emitter->object, "\t.p2align %d\n", __builtin_ctz(emitter->layout.alignment));
     for (uint32_t block = 0; block < emitter->machine->blocks.count; block++) {
-        const Code *code = &emitter->machine->blocks.items[block].code;
         print_label(emitter, targets, block);
-        for (uint32_t index = 0; index < code->count; index++) {
-            const MachineInstruction *instruction = &code->items[index];
-            if (is_label(instruction))
-                print_label(emitter, targets, instruction->operands[0].id);
-            if (is_pseudo(instruction))
-                continue;
-            write_text(writer, "\t");
-            print_instruction(emitter->compilation->target, instruction, &namer, writer);
-            write_text(writer, "\n");
-            index += (instruction->flags & CGEN_INSTRUCTION_PAIRED) != 0;
-        }
+        print_code(emitter, targets, &emitter->machine->blocks.items[block].code);
     }
 }
 
@@ -248,7 +262,7 @@ static void print_function_text(Emitter *emitter) {
     const char *name = object_spelling(object, emitter->symbol);
     object_print_declaration(object, emitter->symbol);
     object_print(object, "\t.p2align %d\n%s:\n", __builtin_ctz(emitter->layout.alignment), name);
-    print_code(emitter);
+    print_blocks(emitter);
     object_print(object, ".Lfunc_end%u:\n\t.size %s, .Lfunc_end%u-%s\n\n", emitter->symbol, name,
                  emitter->symbol, name);
 }
@@ -267,6 +281,9 @@ static void begin_function(Emitter *emitter) {
     object_align(object, emitter->layout.alignment, emitter->hooks->filler);
     object_define(object, emitter->symbol);
     emitter->start = current_section(object)->size;
+    emitter->machine->output = &emitter->preamble;
+    emitter->hooks->preamble(&emitter->compilation->context);
+    emitter->machine->output = NULL;
 }
 
 void emit_function(Compilation *compilation) {

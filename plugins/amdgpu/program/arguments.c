@@ -152,3 +152,25 @@ CgenValue lower_kernel_parameter(CgenContext *context, uint32_t index) {
         value = ir_convert(context, CGEN_OP_TRUNC, CGEN_INTEGER(bits), value);
     return type == CGEN_INTEGER(bits) ? value : ir_bitcast(context, type, value);
 }
+
+/* Firmware that preloads arguments enters a kernel 256 bytes further on. Older firmware enters
+ * here, and the arguments are loaded in its stead. */
+void emit_preload_fallback(CgenContext *context) {
+    static const char *const loads[] = {"s_load_b32", "s_load_b64", "s_load_b128", "s_load_b256"};
+    const Current *current = current_function(context);
+    uint32_t count = current->kernel ? current->kernel->arguments.preloaded_words : 0;
+    if (!count || !has_feature(context, "preload-depends-on-firmware"))
+        return;
+    CgenOperand segment = physical(current->registers[INPUT_ARGUMENT_POINTER], 2);
+    for (uint32_t done = 0; done < count;) {
+        uint32_t first = current->preload_register + done;
+        uint32_t log2 = COUNT_OF(loads) - 1;
+        while (1u << log2 > count - done || first % (log2 > 1 ? 4 : 1u << log2))
+            log2--;
+        EMIT(context, loads[log2], physical(first, 1u << log2), segment, no_operand(),
+             attribute(context, "offset", (int64_t)done * WORD_BYTES));
+        done += 1u << log2;
+    }
+    EMIT(context, "s_waitcnt", immediate(0));
+    EMIT(context, "s_branch", (CgenOperand){.kind = CGEN_OPERAND_BLOCK, .size = 1});
+}

@@ -235,8 +235,7 @@ static void add_clobbers(CgenContext *context, OperandList *list, CgenSymbol cal
     }
 }
 
-static uint32_t result_words(CgenContext *context, CgenValue value, CgenType type) {
-    uint32_t words = type == CGEN_VOID ? 0 : larger_of(CGEN_LENGTH_OF(type), 1);
+static uint32_t checked_result_words(CgenContext *context, CgenValue value, uint32_t words) {
     if (words > RESULT_WORD_LIMIT)
         FAIL(context, context->ir->location(context, value),
              "a result of %u words does not fit in %d registers; return it through sret", words,
@@ -287,7 +286,8 @@ void select_call(CgenContext *context, CgenValue value) {
     merge_usage(&current->usage, &outgoing);
     merge_usage(&current->usage, usage_of(context, callee));
 
-    uint32_t words = result_words(context, value, call.type);
+    uint32_t words = checked_result_words(
+        context, value, call.type == CGEN_VOID ? 0 : larger_of(CGEN_LENGTH_OF(call.type), 1));
     OperandList list = new_operand_list(context, 2 + call.operand_count + INPUT_COUNT + words +
                                                      CLOBBER_RANGE_LIMIT);
     list.items[list.count++] =
@@ -317,16 +317,13 @@ void select_return(CgenContext *context, CgenValue value) {
         return;
     }
     const CgenNode node = *ir_node(context, value);
-    CgenValue result = node.operand_count ? node.operands[0] : 0;
-    uint32_t words = result && !is_undefined(context, result)
-                         ? result_words(context, value, ir_type(context, result))
-                         : 0;
+    uint32_t words = checked_result_words(context, value, node.operand_count);
     if (current->return_address.kind == CGEN_OPERAND_NONE)
         current->return_address = new_virtual(context, BANK_SGPR, 2);
     OperandList list = new_operand_list(context, 1 + words);
     list.items[list.count++] = fixed_to(current->return_address, REGISTER_RETURN_ADDRESS);
     for (uint32_t word = 0; word < words; word++) {
-        CgenOperand source = context->selection->source(context, result, word, 1);
+        CgenOperand source = context->selection->source(context, node.operands[word], 0, 1);
         if (source.kind != CGEN_OPERAND_NONE)
             pass(context, &list, source, REGISTER_V0 + word);
     }

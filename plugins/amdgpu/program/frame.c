@@ -57,7 +57,7 @@ static void emit_kernel_prologue(CgenContext *context, const Current *current) {
                           current->usage.has_dynamic_stack || current->allocates_dynamically;
     CgenOperand offset = physical(current->wave_offset_register, 1);
     if (kernel->has_scratch && kernel->inputs & INPUT_BIT(INPUT_FLAT_SCRATCH))
-        set_up_flat_scratch(context, physical(current->flat_scratch_register, 2), offset);
+        set_up_flat_scratch(context, physical(current->registers[INPUT_FLAT_SCRATCH], 2), offset);
     if (kernel->has_scratch && scratch_is_buffer(context)) {
         CgenOperand low = part_of(scratch_resource(), 0, 1);
         CgenOperand high = part_of(scratch_resource(), 1, 1);

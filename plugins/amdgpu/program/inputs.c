@@ -201,12 +201,13 @@ static Inputs enabled_inputs(CgenContext *context, const Current *current) {
 }
 
 /* Places the enabled inputs of a range from register `next` on, and returns the one after them. */
-static uint32_t place_scalars(const Current *current, Arrivals *arrivals, Input first, Input last,
+static uint32_t place_scalars(Current *current, Arrivals *arrivals, Input first, Input last,
                               uint32_t next) {
     for (Input input = first; input <= last; input++) {
         if (!(current->kernel->inputs & INPUT_BIT(input)))
             continue;
         arrive(arrivals, current->inputs[input], next);
+        current->registers[input] = next;
         next += inputs[input].size;
     }
     return next;
@@ -217,9 +218,8 @@ static void place_kernel_inputs(CgenContext *context, Current *current, Arrivals
     Kernel *kernel = current->kernel;
     kernel->inputs = enabled_inputs(context, current);
     uint32_t next = scratch_is_buffer(context) ? RESOURCE_SIZE : 0;
-    next = place_scalars(current, arrivals, INPUT_DISPATCH_POINTER, INPUT_DISPATCH_ID, next);
-    current->flat_scratch_register = next;
-    next = place_scalars(current, arrivals, INPUT_FLAT_SCRATCH, INPUT_FLAT_SCRATCH, next);
+    next = place_scalars(current, arrivals, INPUT_DISPATCH_POINTER, INPUT_FLAT_SCRATCH, next);
+    current->preload_register = next;
     for (uint32_t word = 0; word < current->parameter_count; word++)
         arrive(arrivals, current->parameters[word], next + word);
     next += kernel->arguments.preloaded_words;

@@ -155,6 +155,7 @@ const CgenProgramHooks program_hooks = {
     .prologue = emit_prologue,
     .epilogue = emit_epilogue,
     .code_layout = code_layout,
+    .preamble = emit_preload_fallback,
     .relax_branch = relax_branch,
     .end_function = end_function,
     .end_module = end_module,

@@ -118,7 +118,8 @@ typedef struct Current {
     struct Place *places;    /* of the parameters */
     CgenOperand *parameters; /* the units of those in registers, or of preloaded words */
     uint32_t parameter_count;
-    uint32_t flat_scratch_register, wave_offset_register; /* at a kernel's entry */
+    /* Where these are at a kernel's entry. */
+    uint32_t registers[INPUT_COUNT], preload_register, wave_offset_register;
 
     bool has_calls;
     bool allocates_dynamically;
@@ -228,6 +229,7 @@ ArgumentLayout lay_out_arguments(CgenContext *context, CgenSymbol kernel);
 uint32_t argument_bytes(CgenContext *context, const CgenParameter *parameter);
 uint32_t hidden_bytes(CgenContext *context, const Kernel *kernel);
 uint32_t argument_segment_bytes(CgenContext *context, const Kernel *kernel);
+void emit_preload_fallback(CgenContext *context);
 CgenValue lower_kernel_parameter(CgenContext *context, uint32_t index);
 CgenValue argument_address(CgenContext *context, uint32_t offset);
 
