@@ -7,13 +7,14 @@
  *
  * While these hooks run, `ir->build` legalises what it is given, so they may build with any type
  * and operator, except for phis and terminators. Pointers are already integers: a SPACE_CAST
- * names its spaces as below, and an intrinsic has that of its first pointer in detail.access. */
+ * names its spaces as below, and an intrinsic has that of its first pointer in detail.access.
+ * The location of value 0 is that of the instruction. */
 #ifndef CGEN_ABI_LOWERING_H
 #define CGEN_ABI_LOWERING_H
 
 #include <cgen/ir.h>
 
-/* In the detail.bits of a SPACE_CAST. */
+/* In the detail.bits of a SPACE_CAST. CGEN_FLAG_NONZERO says that its operand is not null. */
 #define CGEN_CAST_SPACES(from, to) ((uint64_t)(from) | (uint64_t)(to) << 8)
 #define CGEN_CAST_FROM(bits) ((uint32_t)(bits)&0xffu)
 #define CGEN_CAST_TO(bits) ((uint32_t)(bits) >> 8)

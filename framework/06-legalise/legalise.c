@@ -161,6 +161,11 @@ static Value build_for_hook(CgenContext *context, const Node *node) {
     return rebuild(self, node, without_pointers(self, node->type), node->operands);
 }
 
+static CgenLocation location_for_hook(CgenContext *context, Value value) {
+    const Function *function = compilation_of(context)->function;
+    return value ? instruction_at(function, value)->location : function->cursor.location;
+}
+
 static void legalise_operands(Legaliser *self, const Node *node) {
     uint32_t index = 0;
     if (node->operation == CGEN_OP_CALL) {
@@ -209,11 +214,20 @@ static uint8_t space_of(const Function *function, Value pointer) {
     return (uint8_t)CGEN_SPACE_OF(type_of(function, value_resolve(function, pointer)));
 }
 
+static bool points_into_object(const Function *function, Value pointer) {
+    const Node *node = node_at(function, value_resolve(function, pointer));
+    if (node->operation == CGEN_OP_POINTER_ADD && node->flags & CGEN_FLAG_NO_SIGNED_WRAP)
+        node = node_at(function, value_resolve(function, node->operands[0]));
+    return node->operation == CGEN_OP_ALLOCA || node->operation == CGEN_OP_SYMBOL;
+}
+
 /* Saves the address spaces that only the types of an instruction's operands tell. */
 static void note_spaces(const Function *function, Node *node) {
     if (node->operation == CGEN_OP_SPACE_CAST) {
         node->detail.bits =
             CGEN_CAST_SPACES(space_of(function, node->operands[0]), CGEN_SPACE_OF(node->type));
+        if (points_into_object(function, node->operands[0]))
+            node->flags |= CGEN_FLAG_NONZERO;
     } else if (node->operation == CGEN_OP_MEMCPY || node->operation == CGEN_OP_MEMMOVE) {
         node->detail.access.space = space_of(function, node->operands[0]);
         SOURCE_SPACE(node->detail.access) = space_of(function, node->operands[1]);
@@ -275,6 +289,7 @@ void legalise_function(Compilation *compilation) {
                       .function = compilation->function,
                       .arena = &compilation->scratch};
     self.services.build = build_for_hook;
+    self.services.location = location_for_hook;
     compilation->context.ir = &self.services;
     walk_function(&self);
     compilation->context.ir = services;

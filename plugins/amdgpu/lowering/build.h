@@ -16,6 +16,11 @@ static inline CgenType ir_type(CgenContext *context, CgenValue value) {
     return ir_node(context, value)->type;
 }
 
+/* Where in the input the instruction that is being legalised lies. */
+static inline CgenLocation ir_place(CgenContext *context) {
+    return context->ir->location(context, 0);
+}
+
 /* Whether the value is a constant; if so, sets `bits`. */
 static inline bool ir_is_constant(CgenContext *context, CgenValue value, uint64_t *bits) {
     const CgenNode *node = ir_node(context, value);

@@ -1,0 +1,200 @@
+/* Image intrinsics. A name is an operation and a dimension; the operands are data, a mask of
+ * components, the address in the hardware's order, the resource, perhaps a sampler, and controls.
+ */
+#include "lowering/lowering.h"
+#include "lowering/select.h"
+
+/* The operands of amdgpu.image.load and .update. */
+enum { RESOURCE, SAMPLER, ADDRESS, CONTROL, POLICY, DATA };
+
+enum { ADDRESS_LIMIT = 12 };
+
+/* What CONTROL holds. */
+typedef union Control {
+    uint64_t bits;
+    struct {
+        uint16_t operation;
+        uint8_t components, dimension;
+        bool is_sampled : 1, is_unnormalised : 1, has_short_address : 1, has_short_data : 1;
+    };
+} Control;
+
+/* In the hardware's order. */
+static const struct {
+    const char *name;
+    uint8_t gradients; /* in each direction */
+    bool is_layered;
+} dimensions[] = {{"1d", 1, false},     {"2d", 2, false},        {"3d", 3, false},
+                  {"cube", 2, true},    {"1darray", 1, true},    {"2darray", 2, true},
+                  {"2dmsaa", 0, false}, {"2darraymsaa", 0, true}};
+
+typedef struct Image {
+    CgenContext *context;
+    const CgenNode *node;
+    char name[48]; /* the operation's, between "image" and the dimension, as in "_sample_lz_" */
+    Control control;
+    uint32_t next; /* operand */
+    CgenValue address[ADDRESS_LIMIT];
+    uint32_t words;
+} Image;
+
+static bool has_part(const Image *image, const char *part) {
+    return strstr(image->name, part);
+}
+
+static void read_name(Image *image) {
+    const char *name = strchr(intrinsic_name(image->context, image->node), '.');
+    const char *dimension = strrchr(name, '.') + 1;
+    for (size_t index = 0; name + index < dimension; index++)
+        image->name[index] = (char)(name[index] == '.' ? '_' : name[index]);
+    while (strcmp(dimensions[image->control.dimension].name, dimension) != 0)
+        image->control.dimension++;
+    image->control.is_sampled =
+        has_part(image, "sample") || has_part(image, "gather4") || has_part(image, "getlod");
+}
+
+/* Adds a group of operands to the address. Within a group, 16-bit ones go in pairs. Returns whether
+ * they are such. */
+static bool add_group(Image *image, uint32_t count) {
+    CgenContext *context = image->context;
+    bool is_short =
+        count && bits_in(ir_type(context, operand_of(context, image->node, image->next))) == 16;
+    while (count) {
+        CgenValue word = operand_of(context, image->node, image->next++);
+        if (--count && is_short) {
+            word = IR_BUILD(context, CGEN_OP_COMPOSE, CGEN_VECTOR(ir_type(context, word), 2),
+                            IR_OPERANDS(word, operand_of(context, image->node, image->next++)));
+            count--;
+        }
+        if (image->words == ADDRESS_LIMIT)
+            refuse_intrinsic(context, image->node, "takes fewer arguments");
+        image->address[image->words++] = word;
+    }
+    return is_short;
+}
+
+/* Returns whether the gradients are shorter than the coordinates. */
+static bool read_address(Image *image) {
+    const char *const singles[] = {"_o_", "_b_", "_c_"};
+    for (size_t index = 0; index < COUNT_OF(singles); index++)
+        add_group(image, has_part(image, singles[index]));
+    bool has_short_gradients = false;
+    for (uint32_t direction = 0;
+         direction < 2 && (has_part(image, "_d_") || has_part(image, "_cd_")); direction++)
+        has_short_gradients = add_group(image, dimensions[image->control.dimension].gradients);
+    uint32_t end = image->node->operand_count - (image->control.is_sampled ? 5 : 3);
+    if (end <= image->next || end > image->node->operand_count)
+        refuse_intrinsic(image->context, image->node, "takes more arguments");
+    image->control.has_short_address = add_group(image, end - image->next);
+    return has_short_gradients && !image->control.has_short_address;
+}
+
+static uint16_t find_operation(Image *image, bool has_short_gradients) {
+    CgenContext *context = image->context;
+    static const char *const renamed[][2] = {
+        {"_getresinfo_", "get_resinfo"},     {"_getlod_", "get_lod"},
+        {"_atomic_add_", "atomic_add_uint"}, {"_atomic_sub_", "atomic_sub_uint"},
+        {"_atomic_smin_", "atomic_min_int"}, {"_atomic_umin_", "atomic_min_uint"},
+        {"_atomic_smax_", "atomic_max_int"}, {"_atomic_umax_", "atomic_max_uint"},
+        {"_atomic_inc_", "atomic_inc_uint"}, {"_atomic_dec_", "atomic_dec_uint"}};
+    image->name[strlen(image->name) - 1] = '\0';
+    const char *name = image->name + 1;
+    for (size_t index = 0; index < COUNT_OF(renamed); index++)
+        if (strncmp(image->name, renamed[index][0], strlen(renamed[index][0]) - 1) == 0)
+            name = renamed[index][1];
+    return operation_named(context, "image_%s%s", name,
+                           has_short_gradients         ? "_g16"
+                           : has_part(image, "atomic") ? "_rtn"
+                                                       : "");
+}
+
+/* Returns what is written, or 0, and sets the mask of components. */
+static CgenValue read_data(Image *image) {
+    CgenContext *context = image->context;
+    const CgenNode *node = image->node;
+    if (!has_part(image, "atomic")) {
+        image->next = node->type == CGEN_VOID;
+        image->control.components = immediate_operand(context, node, image->next++) & 15;
+        return node->type == CGEN_VOID ? to_component_layout(context, node->operands[0]) : 0;
+    }
+    image->next = 1 + has_part(image, "cmpswap");
+    uint32_t words = bits_in(node->type) / 32 * image->next;
+    operand_of(context, node, image->next);
+    image->control.components = (uint8_t)((1U << words) - 1);
+    return IR_BUILD(context, CGEN_OP_PACK, tuple_of(words), .operands = node->operands,
+                    .operand_count = image->next);
+}
+
+/* The type of as many components as the instruction moves. */
+static CgenType moved_type(const Image *image, CgenType declared) {
+    uint32_t count = has_part(image, "gather4") || has_part(image, "msaa_load")
+                         ? 4
+                         : (uint32_t)__builtin_popcount(image->control.components);
+    return component_layout(image->context, CGEN_VECTOR(CGEN_ELEMENT_OF(declared), count));
+}
+
+/* The first words of a value, with undefined ones behind it as needed. */
+static CgenValue padded(CgenContext *context, CgenType type, CgenValue value) {
+    return ir_part(context, type,
+                   ir_pack(context, tuple_of(8), value, ir_undef(context, tuple_of(8))), 0);
+}
+
+CgenValue rewrite_image_intrinsic(CgenContext *context, const CgenNode *node) {
+    Image image = {.context = context, .node = node};
+    read_name(&image);
+    CgenValue data = read_data(&image);
+    if (!image.control.components)
+        return ir_undef(context, node->type ? node->type : CGEN_I32);
+    bool has_short_gradients = read_address(&image);
+    if (CGEN_KIND_OF(node->type) == CGEN_KIND_AGGREGATE ||
+        immediate_operand(context, node, node->operand_count - 2))
+        refuse_intrinsic(context, node, "is not supported with a status result");
+    bool is_atomic = has_part(&image, "atomic");
+    CgenType declared = node->type ? node->type : ir_type(context, node->operands[0]);
+    CgenType moved = is_atomic ? declared : moved_type(&image, declared);
+    image.control.has_short_data = !is_atomic && CGEN_WIDTH_OF(declared) == 16;
+    image.control.is_unnormalised =
+        image.control.is_sampled && immediate_operand(context, node, image.next + 2);
+    image.control.operation = find_operation(&image, has_short_gradients);
+    CgenValue operands[] = {node->operands[image.next],
+                            image.control.is_sampled ? node->operands[image.next + 1]
+                                                     : ir_word(context, 0),
+                            IR_BUILD(context, CGEN_OP_PACK, tuple_of(image.words),
+                                     .operands = image.address, .operand_count = image.words),
+                            ir_constant(context, CGEN_I64, image.control.bits),
+                            node->operands[node->operand_count - 1],
+                            data && !is_atomic ? padded(context, moved, data) : data};
+    CgenValue result = IR_BUILD(
+        context, intrinsic_operator(context, data ? "amdgpu.image.update" : "amdgpu.image.load"),
+        node->type ? moved : CGEN_VOID, .operands = operands, .operand_count = DATA + (data != 0));
+    if (!node->type || is_atomic)
+        return result;
+    return from_component_layout(context, declared,
+                                 padded(context, component_layout(context, declared), result));
+}
+
+void select_image_access(CgenContext *context, CgenValue value, const CgenNode *node) {
+    Control control = {immediate_operand(context, node, CONTROL)};
+    bool has_data = node->operand_count > DATA;
+    bool is_atomic = has_data && node->type != CGEN_VOID;
+    CgenOperand data =
+        has_data ? source_of(context, node->operands[DATA]) : result_of(context, value);
+    OperandList list = {{is_atomic ? new_virtual(context, BANK_VGPR, data.size) : data,
+                         source_of(context, node->operands[ADDRESS]),
+                         source_of(context, node->operands[RESOURCE])},
+                        3};
+    if (control.is_sampled || is_atomic)
+        add_operand(&list, is_atomic ? data : source_of(context, node->operands[SAMPLER]));
+    add_attribute(context, &list, "dmask", control.components);
+    if (has_feature(context, "image-dimensions"))
+        add_operand(&list, attribute(context, "dim", control.dimension));
+    else
+        add_attribute(context, &list, "da", dimensions[control.dimension].is_layered);
+    add_attribute(context, &list, "unorm",
+                  control.is_sampled ? control.is_unnormalised
+                                     : !has_feature(context, "temporal-hints"));
+    add_attribute(context, &list, "a16", control.has_short_address);
+    add_attribute(context, &list, "d16", control.has_short_data);
+    add_cache_policy(context, &list, immediate_operand(context, node, POLICY), is_atomic);
+    emit_access(context, value, control.operation, &list);
+}

@@ -1,0 +1,308 @@
+/* Intrinsics that are not one instruction as they stand. The others go straight to the patterns. */
+#include "lowering/lowering.h"
+
+#include "program/program.h"
+
+enum { OPERAND_LIMIT = 6, WORD_LIMIT = 64 };
+
+const char *intrinsic_name(CgenContext *context, const CgenNode *node) {
+    return strchr(context->ir->operator_name(context, node->operation), '.') + 1;
+}
+
+bool skip_prefix(const char **text, const char *prefix) {
+    bool has_it = strncmp(*text, prefix, strlen(prefix)) == 0;
+    *text += has_it ? strlen(prefix) : 0;
+    return has_it;
+}
+
+void refuse_intrinsic(CgenContext *context, const CgenNode *node, const char *reason) {
+    FAIL(context, ir_place(context), "'llvm.amdgcn.%s' %s", intrinsic_name(context, node), reason);
+}
+
+CgenValue operand_of(CgenContext *context, const CgenNode *node, uint32_t index) {
+    if (index >= node->operand_count)
+        refuse_intrinsic(context, node, "takes more arguments");
+    return node->operands[index];
+}
+
+uint64_t immediate_operand(CgenContext *context, const CgenNode *node, uint32_t index) {
+    uint64_t bits;
+    if (!ir_is_constant(context, operand_of(context, node, index), &bits))
+        refuse_intrinsic(context, node, "takes a constant where this call has a variable");
+    return bits;
+}
+
+uint32_t bits_in(CgenType type) {
+    return CGEN_WIDTH_OF(type) * (CGEN_LENGTH_OF(type) ? CGEN_LENGTH_OF(type) : 1);
+}
+
+CgenType tuple_of(uint32_t words) {
+    return words == 1 ? CGEN_I32 : CGEN_VECTOR(CGEN_I32, words);
+}
+
+/* The hardware moves words between lanes. Bit N of `data` says that operand N is such a value. */
+static CgenValue word_by_word(CgenContext *context, const CgenNode *node, uint32_t data) {
+    uint32_t count = (bits_in(node->type) + 31) / 32;
+    if (node->type == CGEN_I32)
+        return 0;
+    if (CGEN_KIND_OF(node->type) == CGEN_KIND_AGGREGATE || count > WORD_LIMIT ||
+        node->operand_count > OPERAND_LIMIT)
+        refuse_intrinsic(context, node, "does not take values of this type");
+    CgenValue words[WORD_LIMIT];
+    CgenValue operands[OPERAND_LIMIT];
+    for (uint32_t word = 0; word < count; word++) {
+        for (uint32_t index = 0; index < node->operand_count; index++)
+            operands[index] = data >> index & 1
+                                  ? ir_part(context, CGEN_I32, node->operands[index], word)
+                                  : node->operands[index];
+        words[word] = IR_BUILD(context, node->operation, CGEN_I32, .operands = operands,
+                               .operand_count = node->operand_count);
+    }
+    return IR_BUILD(context, CGEN_OP_PACK, node->type, .operands = words, .operand_count = count);
+}
+
+static CgenValue move_first(CgenContext *context, const CgenNode *node) {
+    return word_by_word(context, node, 1);
+}
+
+static CgenValue move_first_two(CgenContext *context, const CgenNode *node) {
+    return word_by_word(context, node, 3);
+}
+
+static CgenValue write_lane(CgenContext *context, const CgenNode *node) {
+    return word_by_word(context, node, 5);
+}
+
+static CgenValue move_with_dpp(CgenContext *context, const CgenNode *node) {
+    const CgenValue *operands = node->operands;
+    return INTRINSIC(context, node->type, "amdgcn.update.dpp", operands[0], operands[0],
+                     operands[1], operands[2], operands[3], operand_of(context, node, 4));
+}
+
+static CgenType mask_type(CgenContext *context) {
+    return CGEN_INTEGER(family_of(context)->wave_size);
+}
+
+static CgenValue lanes_where(CgenContext *context, CgenValue condition) {
+    uint64_t holds;
+    if (ir_is_constant(context, condition, &holds) && !holds)
+        return ir_constant(context, mask_type(context), 0);
+    return INTRINSIC(context, mask_type(context), "amdgpu.ballot", condition);
+}
+
+static CgenValue ballot(CgenContext *context, const CgenNode *node) {
+    return resize(context, node->type, lanes_where(context, operand_of(context, node, 0)));
+}
+
+/* LLVM numbers the predicates of floats as the IR here does, and those of integers from 32. */
+static CgenValue compare_lanes(CgenContext *context, const CgenNode *node) {
+    static const uint8_t orders[] = {CGEN_GREATER, AT_LEAST, CGEN_LESS, CGEN_LESS | CGEN_EQUAL};
+    uint64_t number = immediate_operand(context, node, 2);
+    bool is_float = CGEN_KIND_OF(ir_type(context, node->operands[0])) != CGEN_KIND_INTEGER;
+    if (is_float ? number > 15 : number < 32 || number > 41)
+        return ir_undef(context, node->type);
+    uint64_t predicate = number;
+    if (number >= 34)
+        predicate = orders[(number - 34) % 4] | (number >= 38 ? CGEN_SIGNED : 0);
+    else if (number >= 32)
+        predicate = number == 32 ? CGEN_EQUAL : UNEQUAL;
+    CgenValue condition =
+        IR_BUILD(context, is_float ? CGEN_OP_FCMP : CGEN_OP_ICMP, CGEN_I1,
+                 IR_OPERANDS(node->operands[0], node->operands[1]), .detail.bits = predicate);
+    return resize(context, node->type, lanes_where(context, condition));
+}
+
+static CgenValue inverse_ballot(CgenContext *context, const CgenNode *node) {
+    return INTRINSIC(context, CGEN_I1, "amdgpu.lanes",
+                     resize(context, mask_type(context), operand_of(context, node, 0)));
+}
+
+static CgenValue has_bit(CgenContext *context, CgenValue value, uint32_t bit) {
+    return ir_compare(context, UNEQUAL, ir_with(context, CGEN_OP_AND, value, UINT64_C(1) << bit),
+                      ir_constant(context, ir_type(context, value), 0));
+}
+
+/* The sum over the active lanes, or with XOR the parity, from a count for each bit. */
+static CgenValue sum_of_lanes(CgenContext *context, CgenValue value, CgenOperator operation) {
+    CgenType type = ir_type(context, value);
+    CgenValue sum = ir_constant(context, type, 0);
+    for (uint32_t bit = 0; bit < CGEN_WIDTH_OF(type); bit++) {
+        CgenValue count = resize(
+            context, type,
+            ir_unary(context, CGEN_OP_CTPOP, lanes_where(context, has_bit(context, value, bit))));
+        if (operation != CGEN_OP_ADD)
+            count =
+                ir_with(context, operation == CGEN_OP_XOR ? CGEN_OP_AND : CGEN_OP_UMIN, count, 1);
+        sum = ir_binary(context, CGEN_OP_ADD, sum, ir_with(context, CGEN_OP_SHL, count, bit));
+    }
+    return sum;
+}
+
+/* The largest value of the active lanes, by binary search. */
+static CgenValue largest_of_lanes(CgenContext *context, CgenValue value) {
+    CgenType type = ir_type(context, value);
+    CgenValue largest = ir_constant(context, type, 0);
+    for (uint32_t bit = CGEN_WIDTH_OF(type); bit--;) {
+        CgenValue guess = ir_with(context, CGEN_OP_OR, largest, UINT64_C(1) << bit);
+        CgenValue lanes = lanes_where(context, ir_compare(context, AT_LEAST, value, guess));
+        largest = ir_select(
+            context,
+            ir_compare(context, UNEQUAL, lanes, ir_constant(context, mask_type(context), 0)), guess,
+            largest);
+    }
+    return largest;
+}
+
+/* Flipping bits before and after turns each reduction into a sum, an OR or an unsigned maximum. */
+static CgenValue reduce_wave(CgenContext *context, const CgenNode *node) {
+    if (node->type != CGEN_I32 && node->type != CGEN_I64)
+        refuse_intrinsic(context, node, "takes an i32 or an i64");
+    const char *name = strrchr(intrinsic_name(context, node), '.') + 1;
+    uint64_t sign = UINT64_C(1) << (CGEN_WIDTH_OF(node->type) - 1);
+    uint64_t flipped =
+        (strstr(name, "min") || strstr(name, "and") ? UINT64_MAX : 0) ^ (name[0] == 'm' ? sign : 0);
+    CgenValue value = ir_with(context, CGEN_OP_XOR, operand_of(context, node, 0), flipped);
+    if (strchr(name, 'm'))
+        value = largest_of_lanes(context, value);
+    else
+        value = sum_of_lanes(context, value,
+                             strstr("add sub", name) ? CGEN_OP_ADD
+                             : name[0] == 'x'        ? CGEN_OP_XOR
+                                                     : CGEN_OP_OR);
+    if (strcmp(name, "sub") == 0)
+        return ir_binary(context, CGEN_OP_SUB, ir_constant(context, node->type, 0), value);
+    return ir_with(context, CGEN_OP_XOR, value, flipped);
+}
+
+static CgenValue wave_size(CgenContext *context, const CgenNode *node) {
+    return ir_constant(context, node->type, family_of(context)->wave_size);
+}
+
+static CgenValue is_in_segment(CgenContext *context, const CgenNode *node) {
+    AddressSpace space =
+        is_intrinsic(context, node, "amdgcn.is.shared") ? SPACE_LOCAL : SPACE_PRIVATE;
+    return ir_compare(context, CGEN_EQUAL,
+                      ir_part(context, CGEN_I32, operand_of(context, node, 0), 1),
+                      aperture_base(context, space));
+}
+
+/* Either segment will do as the target, since both keep the lower word. */
+static CgenValue cast_valid_pointer(CgenContext *context, const CgenNode *node) {
+    uint32_t from = node->detail.access.space;
+    return cast_between_spaces(
+        context, node->type, operand_of(context, node, 0),
+        CGEN_CAST_SPACES(from, from == SPACE_FLAT ? SPACE_LOCAL : SPACE_FLAT), false);
+}
+
+static CgenValue make_resource(CgenContext *context, const CgenNode *node) {
+    CgenValue flags = operand_of(context, node, 3);
+    CgenValue base = node->operands[0];
+    CgenValue stride =
+        ir_with(context, CGEN_OP_SHL, resize(context, CGEN_I32, node->operands[1]), 16);
+    CgenValue high = ir_with(context, CGEN_OP_AND, ir_part(context, CGEN_I32, base, 1), 0xffff);
+    CgenValue resource = IR_BUILD(context, CGEN_OP_PACK, CGEN_INTEGER(128),
+                                  IR_OPERANDS(ir_part(context, CGEN_I32, base, 0),
+                                              ir_binary(context, CGEN_OP_OR, high, stride),
+                                              resize(context, CGEN_I32, node->operands[2]), flags));
+    return bits_in(node->type) == 128 ? resource
+                                      : ir_pack(context, node->type, ir_word(context, 0), resource);
+}
+
+static CgenValue classify(CgenContext *context, const CgenNode *node) {
+    uint64_t classes;
+    if (!ir_is_constant(context, operand_of(context, node, 1), &classes))
+        return 0;
+    return IR_BUILD(context, CGEN_OP_IS_FPCLASS, node->type, IR_OPERANDS(node->operands[0]),
+                    .detail.bits = classes & 0x3ff);
+}
+
+static CgenValue split_float(CgenContext *context, const CgenNode *node) {
+    bool is_fraction = is_intrinsic(context, node, "amdgcn.frexp.mant");
+    return ir_convert(context, is_fraction ? CGEN_OP_FREXP_FRACTION : CGEN_OP_FREXP_EXPONENT,
+                      node->type, operand_of(context, node, 0));
+}
+
+/* No tuple holds a lane mask, so each of the two results is computed on its own. */
+static CgenValue scale_for_division(CgenContext *context, const CgenNode *node) {
+    CgenValue scaled = node->operands[!immediate_operand(context, node, 2)];
+    CgenValue value = INTRINSIC(context, ir_type(context, scaled), "amdgpu.div.scale.value", scaled,
+                                node->operands[1], node->operands[0]);
+    CgenValue flag = INTRINSIC(context, CGEN_I1, "amdgpu.div.scale.flag", scaled, node->operands[1],
+                               node->operands[0]);
+    return IR_BUILD(context, CGEN_OP_COMPOSE, node->type, IR_OPERANDS(value, flag));
+}
+
+static CgenValue clamped_reciprocal_root(CgenContext *context, const CgenNode *node) {
+    CgenValue largest =
+        node->type == CGEN_F64 ? ir_f64(context, __DBL_MAX__) : ir_f32(context, __FLT_MAX__);
+    CgenValue root = INTRINSIC(context, node->type, "amdgcn.rsq", operand_of(context, node, 0));
+    return ir_binary(context, CGEN_OP_MAXNUM, ir_binary(context, CGEN_OP_MINNUM, root, largest),
+                     ir_unary(context, CGEN_OP_FNEG, largest));
+}
+
+/* A product of 24-bit numbers may be asked for as two words. */
+static CgenValue multiply_short(CgenContext *context, const CgenNode *node) {
+    if (node->type != CGEN_I64)
+        return 0;
+    const char *high =
+        is_intrinsic(context, node, "amdgcn.mul.u24") ? "amdgcn.mulhi.u24" : "amdgcn.mulhi.i24";
+    CgenValue right = operand_of(context, node, 1);
+    return ir_pack(
+        context, CGEN_I64,
+        IR_BUILD(context, node->operation, CGEN_I32, IR_OPERANDS(node->operands[0], right)),
+        INTRINSIC(context, CGEN_I32, high, node->operands[0], right));
+}
+
+static CgenValue keep(CgenContext *context, const CgenNode *node) {
+    (void)context, (void)node;
+    return 0;
+}
+
+/* By the start of the name; the first match counts. */
+static const struct {
+    const char *prefix;
+    Rewriter rewriter;
+} rewriters[] = {
+    {"amdgcn.raw.", rewrite_buffer_intrinsic},
+    {"amdgcn.struct.", rewrite_buffer_intrinsic},
+    {"amdgcn.s.buffer.load", rewrite_scalar_buffer_load},
+    {"amdgcn.image.", rewrite_image_intrinsic},
+    {"amdgcn.make.buffer.rsrc", make_resource},
+    {"amdgcn.readfirstlane", move_first},
+    {"amdgcn.readlane", move_first},
+    {"amdgcn.permlane64", move_first},
+    {"amdgcn.mov.dpp8", move_first},
+    {"amdgcn.mov.dpp", move_with_dpp},
+    {"amdgcn.writelane", write_lane},
+    {"amdgcn.update.dpp", move_first_two},
+    {"amdgcn.permlane16.swap", keep},
+    {"amdgcn.permlane16", move_first_two},
+    {"amdgcn.permlanex16", move_first_two},
+    {"amdgcn.ballot", ballot},
+    {"amdgcn.icmp", compare_lanes},
+    {"amdgcn.fcmp", compare_lanes},
+    {"amdgcn.inverse.ballot", inverse_ballot},
+    {"amdgcn.wave.reduce.", reduce_wave},
+    {"amdgcn.wavefrontsize", wave_size},
+    {"amdgcn.is.", is_in_segment},
+    {"amdgcn.addrspacecast.nonnull", cast_valid_pointer},
+    {"amdgcn.class", classify},
+    {"amdgcn.frexp.", split_float},
+    {"amdgcn.div.scale", scale_for_division},
+    {"amdgcn.rsq.clamp", clamped_reciprocal_root},
+    {"amdgcn.mul.", multiply_short},
+    {"", keep},
+};
+
+CgenValue rewrite_intrinsic(CgenContext *context, const CgenNode *node) {
+    LoweringState *state = lowering_state(context);
+    CachedRewriter *cached = &state->rewriters[node->operation % COUNT_OF(state->rewriters)];
+    if (cached->operation != node->operation) {
+        const char *name = context->ir->operator_name(context, node->operation);
+        size_t index = 0;
+        while (!skip_prefix(&name, rewriters[index].prefix))
+            index++;
+        *cached = (CachedRewriter){node->operation, rewriters[index].rewriter};
+    }
+    return cached->rewriter(context, node);
+}
