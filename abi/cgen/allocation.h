@@ -32,6 +32,9 @@ typedef struct CgenDemand {
 typedef struct CgenRegisterRules {
     CgenRegisterSet usable; /* values are spilled until they fit these */
     CgenRegisterSet costly; /* the function has to save these if it touches them */
+    /* Registers that are not usable, and that only an instruction glued to the writer reads. A
+     * write to any other such register is a barrier to scheduling. */
+    CgenRegisterSet fleeting;
     /* What `swap` costs in each bank, counted in moves; 0 where there is no way to swap. */
     uint8_t swap_cost[CGEN_BANK_LIMIT];
     uint32_t mask_register;    /* where a lane mask lets instructions take shorter forms */

@@ -160,6 +160,9 @@ void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegister
     for (uint32_t number = 0; number < end; number++)
         if (is_callee_saved(number))
             cgen_set_add(&rules->costly, number, 1);
+    cgen_set_add(&rules->fleeting, REGISTER_SCC, 1);
+    cgen_set_add(&rules->fleeting, REGISTER_M0, 1);
+    cgen_set_add(&rules->fleeting, REGISTER_NULL, 1);
     rules->swap_cost[BANK_VGPR] = has_operation(context, "v_swap_b32") ? 1 : 3;
     rules->mask_register = REGISTER_VCC;
     rules->discard_register = has_feature(context, "discards-results") ? REGISTER_NULL : 0;

@@ -1,0 +1,30 @@
+/* The two ways in which a block is reordered before allocation. Both return whether they changed
+ * it, and leave it to the caller to measure it again. */
+#ifndef CGEN_SCHEDULE_PASSES_H
+#define CGEN_SCHEDULE_PASSES_H
+
+#include "12-schedule/steps.h"
+
+/* A number for each unit, of which those below `first` are left over from earlier blocks. */
+typedef struct UnitNumbers {
+    uint32_t *numbers;
+    uint32_t first;
+} UnitNumbers;
+
+/* Looks for an order in which fewer units of a bank are alive, wherever they exceed the goal. */
+bool lower_pressure(MachineFunction *machine, uint32_t block, uint32_t bank, const CgenDemand *goal,
+                    UnitNumbers *units);
+/* Starts loads early, as far as the live units stay within the budget. */
+bool hoist_loads(MachineFunction *machine, uint32_t block, const CgenDemand *budget,
+                 UnitNumbers *units);
+
+/* The units that are alive at the start of a block, before its phis. */
+static inline CgenDemand live_at_start(const MachineFunction *machine, uint32_t block) {
+    const Ids *live_in = &machine->liveness->live_in[block];
+    CgenDemand live = {0};
+    for (uint32_t index = 0; index < live_in->count; index++)
+        live.units[bank_of(machine, live_in->items[index])]++;
+    return live;
+}
+
+#endif

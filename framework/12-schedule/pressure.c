@@ -1,0 +1,267 @@
+/* Orders that keep fewer units alive. Two sweeps take turns, each of which follows the order that
+ * it is given except for moves that cannot raise the count: one sinks steps to their first use, and
+ * the other lifts steps that end lives to their last source. Each is linear. */
+#include "12-schedule/region.h"
+
+#include <glib.h>
+
+enum {
+    FOCUS_WEIGHT = 4, /* of a unit in the bank that is short of registers; the others weigh 1 */
+    TREE_LIMIT = 8,   /* steps that are looked at to judge whether one can sink */
+    SWEEP_LIMIT = 5,
+};
+
+typedef struct Sweeper {
+    Region region;
+    uint32_t bank;
+    uint32_t *waiting;   /* by step: what must be placed before it can be; NO_STEP once it is */
+    uint32_t *remaining; /* by link: its users that are not placed yet */
+    Ids candidates;
+    Arena *arena;
+} Sweeper;
+
+static const Link *link_at(const Sweeper *sweeper, uint32_t link) {
+    return &sweeper->region.links.items[link];
+}
+
+static uint32_t user_count(const Link *link) {
+    return link->users.end - link->users.first;
+}
+
+static uint32_t weight_of(const Sweeper *sweeper, const Link *link) {
+    return !link->is_unit ? 0 : link->bank == sweeper->bank ? FOCUS_WEIGHT : 1;
+}
+
+static uint32_t weight_of_results(const Sweeper *sweeper, uint32_t step) {
+    uint32_t weight = 0;
+    FOR_EACH_IN(sweeper->region.makes[step], number) {
+        const Link *link = link_at(sweeper, number);
+        weight += link->lives_on || user_count(link) ? weight_of(sweeper, link) : 0;
+    }
+    return weight;
+}
+
+static void count_users(Sweeper *sweeper) {
+    for (uint32_t link = 0; link < sweeper->region.links.count; link++)
+        sweeper->remaining[link] = user_count(link_at(sweeper, link));
+}
+
+static void nominate(Sweeper *sweeper, uint32_t step) {
+    PUSH(sweeper->arena, sweeper->candidates, step);
+}
+
+/* Sinking, which places steps from the last to the first. */
+
+static bool is_alive_below(const Sweeper *sweeper, uint32_t number) {
+    const Link *link = link_at(sweeper, number);
+    return link->lives_on || sweeper->remaining[number] < user_count(link);
+}
+
+/* The weight that comes to life if a step is placed, together with those of the steps that serve it
+ * alone which make that less. */
+static uint32_t cost_of_sinking(const Sweeper *sweeper, uint32_t step, uint32_t *steps_left) {
+    const Region *region = &sweeper->region;
+    uint32_t cost = 0;
+    for (uint32_t use = region->uses[step].first; use != region->uses[step].end;) {
+        uint32_t maker = link_at(sweeper, region->used.items[use])->maker, links = 0, weight = 0;
+        for (; use != region->uses[step].end &&
+               link_at(sweeper, region->used.items[use])->maker == maker;
+             use++, links++)
+            if (!is_alive_below(sweeper, region->used.items[use]))
+                weight += weight_of(sweeper, link_at(sweeper, region->used.items[use]));
+        if (weight && maker != NO_STEP && sweeper->waiting[maker] == links && *steps_left) {
+            --*steps_left;
+            uint32_t deeper = cost_of_sinking(sweeper, maker, steps_left);
+            weight = MIN(weight, deeper);
+        }
+        cost += weight;
+    }
+    return cost;
+}
+
+static bool should_sink(const Sweeper *sweeper, uint32_t step) {
+    uint32_t steps_left = TREE_LIMIT;
+    return sweeper->waiting[step] == 0 &&
+           cost_of_sinking(sweeper, step, &steps_left) <= weight_of_results(sweeper, step);
+}
+
+static void place_last(Sweeper *sweeper, uint32_t step) {
+    const Region *region = &sweeper->region;
+    sweeper->waiting[step] = NO_STEP;
+    FOR_EACH_IN(region->uses[step], use) {
+        uint32_t number = region->used.items[use];
+        const Link *link = link_at(sweeper, number);
+        bool comes_to_life = !is_alive_below(sweeper, number);
+        sweeper->remaining[number]--;
+        if (link->maker != NO_STEP && --sweeper->waiting[link->maker] == 0)
+            nominate(sweeper, link->maker);
+        for (uint32_t user = link->users.first; comes_to_life && user != link->users.end; user++)
+            if (sweeper->waiting[region->users[user]] == 0)
+                nominate(sweeper, region->users[user]);
+    }
+}
+
+static void sink(Sweeper *sweeper, const uint32_t *given, uint32_t *order) {
+    const Region *region = &sweeper->region;
+    count_users(sweeper);
+    for (uint32_t index = 0; index < region->count; index++) {
+        uint32_t step = given[index];
+        sweeper->waiting[step] = 0;
+        FOR_EACH_IN(region->makes[step], link) {
+            sweeper->waiting[step] += sweeper->remaining[link];
+        }
+        if (!sweeper->waiting[step])
+            nominate(sweeper, step);
+    }
+    for (uint32_t free = region->count, next = region->count; free > 0;) {
+        bool is_early = sweeper->candidates.count;
+        uint32_t step = is_early ? POP(sweeper->candidates) : given[--next];
+        if (is_early ? should_sink(sweeper, step) : sweeper->waiting[step] != NO_STEP) {
+            place_last(sweeper, step);
+            order[--free] = step;
+        }
+    }
+    sweeper->candidates.count = 0;
+}
+
+/* Lifting, which places steps from the first to the last. */
+
+static bool should_lift(const Sweeper *sweeper, uint32_t step) {
+    if (sweeper->waiting[step] != 0)
+        return false;
+    uint32_t freed = 0;
+    FOR_EACH_IN(sweeper->region.uses[step], use) {
+        uint32_t number = sweeper->region.used.items[use];
+        if (sweeper->remaining[number] == 1 && !link_at(sweeper, number)->lives_on)
+            freed += weight_of(sweeper, link_at(sweeper, number));
+    }
+    return freed >= weight_of_results(sweeper, step);
+}
+
+static void place_first(Sweeper *sweeper, uint32_t step) {
+    const Region *region = &sweeper->region;
+    sweeper->waiting[step] = NO_STEP;
+    FOR_EACH_IN(region->makes[step], link) {
+        FOR_EACH_IN(link_at(sweeper, link)->users, user) {
+            if (--sweeper->waiting[region->users[user]] == 0)
+                nominate(sweeper, region->users[user]);
+        }
+    }
+    FOR_EACH_IN(region->uses[step], use) {
+        uint32_t link = region->used.items[use];
+        if (--sweeper->remaining[link] != 1)
+            continue;
+        FOR_EACH_IN(link_at(sweeper, link)->users, user) {
+            if (sweeper->waiting[region->users[user]] == 0)
+                nominate(sweeper, region->users[user]);
+        }
+    }
+}
+
+static void lift(Sweeper *sweeper, const uint32_t *given, uint32_t *order) {
+    const Region *region = &sweeper->region;
+    count_users(sweeper);
+    for (uint32_t index = region->count; index-- > 0;) {
+        uint32_t step = given[index];
+        sweeper->waiting[step] = 0;
+        FOR_EACH_IN(region->uses[step], use) {
+            sweeper->waiting[step] += link_at(sweeper, region->used.items[use])->maker != NO_STEP;
+        }
+        if (!sweeper->waiting[step])
+            nominate(sweeper, step);
+    }
+    for (uint32_t placed = 0, next = 0; placed < region->count;) {
+        bool is_early = sweeper->candidates.count;
+        uint32_t step = is_early ? POP(sweeper->candidates) : given[next++];
+        if (is_early ? should_lift(sweeper, step) : sweeper->waiting[step] != NO_STEP) {
+            place_first(sweeper, step);
+            order[placed++] = step;
+        }
+    }
+    sweeper->candidates.count = 0;
+}
+
+/* Judging. */
+
+/* Returns the peak of an order, and leaves `live` as it is at the end. */
+static CgenDemand peak_of(Sweeper *sweeper, const uint32_t *order, CgenDemand *live) {
+    const Region *region = &sweeper->region;
+    CgenDemand peak = *live;
+    count_users(sweeper);
+    for (uint32_t index = 0; index < region->count; index++) {
+        FOR_EACH_IN(region->uses[order[index]], use) {
+            const Link *link = link_at(sweeper, region->used.items[use]);
+            if (--sweeper->remaining[region->used.items[use]] == 0 && !link->lives_on)
+                live->units[link->bank] -= link->is_unit;
+        }
+        FOR_EACH_IN(region->makes[order[index]], number) {
+            const Link *link = link_at(sweeper, number);
+            live->units[link->bank] += link->is_unit && (link->lives_on || user_count(link));
+            peak.units[link->bank] = MAX(peak.units[link->bank], live->units[link->bank]);
+        }
+    }
+    return peak;
+}
+
+static uint32_t overshoot(const Sweeper *sweeper, CgenDemand peak, const CgenDemand *goal) {
+    uint32_t total = 0;
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
+        if (peak.units[bank] > goal->units[bank])
+            total +=
+                (peak.units[bank] - goal->units[bank]) * (bank == sweeper->bank ? FOCUS_WEIGHT : 1);
+    return total;
+}
+
+/* Writes the best order that it finds to `best`, and takes `live` to the end of the region. */
+static bool improve_region(Sweeper *sweeper, const CgenDemand *goal, CgenDemand *live,
+                           uint32_t *best) {
+    uint32_t count = sweeper->region.count;
+    uint32_t *given = arena_copy(sweeper->arena, best, count * sizeof *best);
+    uint32_t *order = NEW_UNSET(sweeper->arena, uint32_t, count);
+    sweeper->waiting = NEW_UNSET(sweeper->arena, uint32_t, count);
+    sweeper->remaining = NEW_UNSET(sweeper->arena, uint32_t, sweeper->region.links.count);
+    CgenDemand at_start = *live;
+    uint32_t first = overshoot(sweeper, peak_of(sweeper, given, live), goal), least = first;
+    for (uint32_t sweep = 0, failures = 0; sweep < SWEEP_LIMIT && least && failures < 2; sweep++) {
+        (sweep % 2 ? lift : sink)(sweeper, given, order);
+        CgenDemand running = at_start;
+        uint32_t excess = overshoot(sweeper, peak_of(sweeper, order, &running), goal);
+        failures = excess < least ? 0 : failures + 1;
+        if (excess < least)
+            memcpy(best, order, count * sizeof *best);
+        least = MIN(least, excess);
+        uint32_t *spare = given;
+        given = order;
+        order = spare;
+    }
+    return least < first;
+}
+
+bool lower_pressure(MachineFunction *machine, uint32_t block, uint32_t bank, const CgenDemand *goal,
+                    UnitNumbers *units) {
+    Arena *arena = &machine->compilation->scratch;
+    Steps steps = find_steps(machine, &machine->blocks.items[block]);
+    uint32_t *order = NEW_ARRAY(arena, uint32_t, steps.count);
+    CgenDemand live = live_at_start(machine, block);
+    bool has_changed = false;
+    for (Range range = {0, 0}; range.end < steps.count; range.first = range.end) {
+        bool is_barrier = steps.items[range.end++].kind == STEP_BARRIER;
+        while (!is_barrier && range.end < steps.count &&
+               steps.items[range.end].kind != STEP_BARRIER)
+            range.end++;
+        FOR_EACH_IN(range, step) {
+            order[step] = step - range.first;
+        }
+        ArenaMark mark = arena_mark(arena);
+        Sweeper sweeper = {
+            .region = make_region(&steps, range, units), .bank = bank, .arena = arena};
+        has_changed |= improve_region(&sweeper, goal, &live, order + range.first);
+        arena_release(arena, mark);
+        FOR_EACH_IN(range, step) {
+            order[step] += range.first;
+        }
+    }
+    if (has_changed)
+        reorder_steps(&steps, order);
+    return has_changed;
+}

@@ -1,0 +1,149 @@
+/* The source's order stands unless it costs occupancy. Where it does, the blocks with the highest
+ * demand are reordered, for as long as that can still gain a wave or save a spill. The occupancy
+ * that results is then the budget within which loads move up. */
+#include "12-schedule/schedule.h"
+#include "12-schedule/passes.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+typedef struct Scheduler {
+    MachineFunction *machine;
+    Arena *arena;
+    UnitNumbers units;
+} Scheduler;
+
+typedef struct Ranked {
+    uint32_t peak, block;
+} Ranked;
+
+/* The most units of each bank that cost no more occupancy than this demand, and fit. */
+static CgenDemand budget_at(const MachineFunction *machine, const CgenDemand *demand) {
+    RegisterSet within;
+    occupancy_at(machine, demand, &within);
+    CgenDemand budget;
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
+        budget.units[bank] =
+            MIN(mask_count(bank_mask(&within, bank)), machine->allocation->capacity.units[bank]);
+    return budget;
+}
+
+/* Tuples cannot be packed without gaps, unless values are moved. */
+static CgenDemand with_slack(CgenDemand budget) {
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
+        budget.units[bank] -= MIN(budget.units[bank], 3 + budget.units[bank] / 16);
+    return budget;
+}
+
+/* No order goes below what is alive at the borders of the blocks. */
+static CgenDemand least_demand(const MachineFunction *machine) {
+    CgenDemand least = {0};
+    for (uint32_t block = 0; block < machine->blocks.count; block++) {
+        const Ids *live_out = &machine->liveness->live_out[block];
+        CgenDemand live = {0};
+        for (uint32_t index = 0; index < live_out->count; index++)
+            live.units[bank_of(machine, live_out->items[index])]++;
+        for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
+            least.units[bank] = MAX(least.units[bank], live.units[bank]);
+    }
+    return least;
+}
+
+static int highest_first(const void *left, const void *right) {
+    const Ranked *first = left, *second = right;
+    if (first->peak != second->peak)
+        return first->peak > second->peak ? -1 : 1;
+    return first->block < second->block ? -1 : 1;
+}
+
+/* Each block that misses the goal raises `least`, and so the goal for the blocks after it. */
+static void lower_bank(Scheduler *scheduler, uint32_t bank, CgenDemand *least) {
+    MachineFunction *machine = scheduler->machine;
+    const BlockDemand *demands = machine->allocation->blocks;
+    CgenDemand goal = budget_at(machine, least);
+    ARRAY(Ranked) ranking = {0};
+    for (uint32_t block = 0; block < machine->blocks.count; block++)
+        if (demands[block].peak.units[bank] > goal.units[bank])
+            PUSH(scheduler->arena, ranking, (Ranked){demands[block].peak.units[bank], block});
+    if (ranking.count)
+        qsort(ranking.items, ranking.count, sizeof(Ranked), highest_first);
+    for (uint32_t index = 0; index < ranking.count; index++) {
+        uint32_t block = ranking.items[index].block;
+        if (ranking.items[index].peak <= goal.units[bank])
+            return;
+        ArenaMark mark = arena_mark(scheduler->arena);
+        CgenDemand aim = with_slack(goal);
+        if (lower_pressure(machine, block, bank, &aim, &scheduler->units))
+            measure_block(machine, block);
+        arena_release(scheduler->arena, mark);
+        if (demands[block].peak.units[bank] > goal.units[bank]) {
+            least->units[bank] = MAX(least->units[bank], demands[block].peak.units[bank]);
+            goal = budget_at(machine, least);
+        }
+    }
+}
+
+static bool exceeds(const CgenDemand *demand, const CgenDemand *limit) {
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
+        if (demand->units[bank] > limit->units[bank])
+            return true;
+    return false;
+}
+
+static void lower_demand(Scheduler *scheduler) {
+    MachineFunction *machine = scheduler->machine;
+    CgenDemand peak = function_demand(machine).peak, best = budget_at(machine, &(CgenDemand){0});
+    if (!exceeds(&peak, &best))
+        return;
+    CgenDemand least = least_demand(machine);
+    for (EdgeSet edges = EDGE_SET_COUNT; edges-- > 0;)
+        for (uint32_t bank = 0; bank < machine->compilation->target->bank_count; bank++)
+            if (bank_edges(machine, bank) == edges)
+                lower_bank(scheduler, bank, &least);
+}
+
+static bool has_late_load(const MachineFunction *machine, const Code *code) {
+    for (uint32_t index = 1; index < code->count; index++)
+        if (!is_pseudo(&code->items[index]) &&
+            operation_has_trait(machine->compilation->target, code->items[index].operation,
+                                CGEN_TRAIT_READS_MEMORY))
+            return true;
+    return false;
+}
+
+/* The hoister's count is an estimate, so a block that turns out too full is put back. */
+static void hoist_in_block(Scheduler *scheduler, uint32_t block, const CgenDemand *limit) {
+    MachineFunction *machine = scheduler->machine;
+    const Code *code = &machine->blocks.items[block].code;
+    const BlockDemand *demand = &machine->allocation->blocks[block];
+    MachineInstruction *before =
+        arena_copy(scheduler->arena, code->items, code->count * sizeof *before);
+    CgenDemand budget = with_slack(*limit), most;
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
+        most.units[bank] = MAX(limit->units[bank], demand->peak.units[bank]);
+    if (!hoist_loads(machine, block, &budget, &scheduler->units))
+        return;
+    measure_block(machine, block);
+    if (exceeds(&demand->peak, &most)) {
+        memcpy(code->items, before, code->count * sizeof *before);
+        measure_block(machine, block);
+    }
+}
+
+void schedule(Compilation *compilation) {
+    MachineFunction *machine = compilation->machine;
+    if (!compilation->options.optimisation)
+        return;
+    Arena *arena = &compilation->scratch;
+    Scheduler scheduler = {
+        machine, arena, {NEW_ARRAY(arena, uint32_t, machine->unit_banks.count), 1}};
+    lower_demand(&scheduler);
+    CgenDemand peak = function_demand(machine).peak, limit = budget_at(machine, &peak);
+    for (uint32_t block = 0; block < machine->blocks.count; block++) {
+        if (!has_late_load(machine, &machine->blocks.items[block].code))
+            continue;
+        ArenaMark mark = arena_mark(arena);
+        hoist_in_block(&scheduler, block, &limit);
+        arena_release(arena, mark);
+    }
+}

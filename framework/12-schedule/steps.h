@@ -1,0 +1,43 @@
+/* A block as the scheduler sees it: steps, each an instruction and those that are glued to it, and
+ * the order that memory and named registers impose on them. Units impose the rest. */
+#ifndef CGEN_SCHEDULE_STEPS_H
+#define CGEN_SCHEDULE_STEPS_H
+
+#include "09-machine/demand.h"
+
+typedef enum StepKind {
+    STEP_PLAIN,
+    STEP_LOAD,
+    STEP_STORE,   /* or anything else with effects; all of these keep their order */
+    STEP_BARRIER, /* nothing crosses it */
+} StepKind;
+
+#define NO_STEP UINT32_MAX
+
+typedef struct Step {
+    MachineInstruction *first, *end;
+    StepKind kind;
+    bool has_fixed_operand;
+    uint32_t after; /* of a load or a store: the latest store that it must follow, or NO_STEP */
+} Step;
+
+typedef struct Steps {
+    MachineFunction *machine;
+    MachineBlock *block;
+    Step *items;
+    uint32_t count;
+    Ids stores;
+} Steps;
+
+#define FOR_EACH_IN_STEP(step, instruction)                                                \
+    for (MachineInstruction * (instruction) = (step)->first; (instruction) != (step)->end; \
+         (instruction)++)
+
+/* The result lies in the scratch arena, and points into the block. */
+Steps find_steps(MachineFunction *machine, MachineBlock *block);
+/* The first store, from number `store` of the list on, that must follow a load, or NO_STEP. */
+uint32_t store_after(const Steps *steps, const Step *load, uint32_t store);
+/* Rewrites the block with its steps in this order, after which they are no longer valid. */
+void reorder_steps(const Steps *steps, const uint32_t *order);
+
+#endif
