@@ -28,6 +28,8 @@ typedef struct CgenSelectionServices {
     bool (*has_one_use)(CgenContext *, CgenValue);
     /* The function's parameters and result, as legalisation has split them. */
     const CgenSignature *(*signature)(CgenContext *);
+    /* The instruction before a value in its block, or 0. */
+    CgenValue (*previous)(CgenContext *, CgenValue);
 } CgenSelectionServices;
 
 typedef enum CgenUniformity {

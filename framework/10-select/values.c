@@ -190,6 +190,10 @@ static const CgenSignature *serve_signature(CgenContext *context) {
     return compilation_of(context)->function->signature;
 }
 
+static CgenValue serve_previous(CgenContext *context, CgenValue value) {
+    return instruction_at(compilation_of(context)->function, value)->previous;
+}
+
 const CgenSelectionServices selection_services = {
     .size = sizeof selection_services,
     .result = serve_result,
@@ -199,4 +203,5 @@ const CgenSelectionServices selection_services = {
     .emit = serve_emit,
     .has_one_use = serve_has_one_use,
     .signature = serve_signature,
+    .previous = serve_previous,
 };
