@@ -41,6 +41,7 @@ typedef struct CgenRegisterRules {
     uint32_t discard_register; /* takes a lane mask that nothing reads; 0 if there is none */
     /* Whether a load of several words into the bank may share no register with its sources. */
     bool loads_early[CGEN_BANK_LIMIT];
+    bool issues_pairs;
     /* How many scalars are spilled into one whole-wave register; 0 if they go to memory. */
     uint32_t scalars_per_register;
 } CgenRegisterRules;
@@ -74,6 +75,12 @@ typedef struct CgenAllocationHooks {
     /* Move registers to and from their slots, which start at `slot`. */
     void (*spill)(CgenContext *, CgenOperand from, uint32_t slot);
     void (*reload)(CgenContext *, CgenOperand to, uint32_t slot);
+
+    /* May turn an instruction, in place, into a shorter one that its registers allow. */
+    void (*shorten)(CgenContext *, CgenInstruction *);
+    /* Whether two instructions can be issued as one. Neither needs the other's result, but one may
+     * overwrite the other's source. If they can, makes them the first and the second half. */
+    bool (*pair)(CgenContext *, CgenInstruction *first, CgenInstruction *second);
 } CgenAllocationHooks;
 
 #endif

@@ -115,6 +115,18 @@ static void occupy_all(Assigner *assigner, const Operand *units, uint32_t first)
         occupy(assigner, units->id + word, first + word);
 }
 
+/* A result that accumulates in the place of its last source often has a shorter form. */
+static bool takes_over_last_source(const Assigner *assigner, const MachineInstruction *instruction,
+                                   const Operand *result, Mask available) {
+    const Operand *last = &instruction->operands[instruction->operand_count - 1];
+    if (assigner->plan.webs.members[result->id].web || !is_virtual_source(last) ||
+        assigner->homes[last->id] / BANK_SPAN != bank_of(assigner->machine, result->id))
+        return false;
+    uint32_t home = assigner->homes[last->id];
+    return mask_has(&available, home) && !is_booked(&assigner->plan, home, assigner->now,
+                                                    end_of_life(&assigner->plan, result->id));
+}
+
 /* Free registers for a result, or NO_REGISTER if something had better be moved. */
 static uint32_t free_place_for(Assigner *assigner, const MachineInstruction *instruction,
                                const Operand *result) {
@@ -130,6 +142,8 @@ static uint32_t free_place_for(Assigner *assigner, const MachineInstruction *ins
     if (required != NO_REGISTER)
         return mask_has_run(&available, required, result->size) ? required : NO_REGISTER;
 
+    if (takes_over_last_source(assigner, instruction, result, available))
+        return assigner->homes[instruction->operands[instruction->operand_count - 1].id];
     uint32_t place = find_place(assigner, result, available);
     uint32_t planned = planned_register(&assigner->plan, result->id);
     /* A piece of a tuple that is born elsewhere has to move, and its place be cleared anyway. */

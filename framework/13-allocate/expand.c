@@ -154,8 +154,10 @@ static void expand_other(Expander *expander, const MachineInstruction *instructi
                               register_operand(operands[1].id, 1));
     else if (instruction->operation == CGEN_PSEUDO_ASSEMBLY)
         expand_inline_assembly(machine, instruction);
-    else if (!is_pseudo(instruction))
-        PUSH(machine->arena, expander->output, *instruction);
+    if (is_pseudo(instruction))
+        return;
+    PUSH(machine->arena, expander->output, *instruction);
+    expander->hooks->shorten(expander->context, &LAST(expander->output));
 }
 
 static void expand_block(Expander *expander, MachineBlock *block) {

@@ -29,6 +29,11 @@ static Mask busy_between(const Timeline *timeline, uint32_t start, uint32_t end)
     return busy;
 }
 
+bool is_booked(const Plan *plan, uint32_t number, uint32_t start, uint32_t end) {
+    Mask busy = busy_between(&plan->timelines[number / BANK_SPAN], start, end);
+    return mask_has(&busy, number);
+}
+
 static void book(Plan *plan, uint32_t number, uint32_t start, uint32_t end) {
     Timeline *timeline = &plan->timelines[number / BANK_SPAN];
     if (!timeline->moments) {

@@ -35,6 +35,7 @@ void place_web(Plan *plan, Web *web, uint32_t base);
 /* The first of the available registers that the plan leaves alone for the longest, or NO_REGISTER
  * if no run of them is within the occupancy. */
 uint32_t choose_registers(const Plan *plan, Mask available, const Request *request);
+bool is_booked(const Plan *plan, uint32_t number, uint32_t start, uint32_t end);
 /* Notes that usable registers are used, even if that costs occupancy or a save. */
 void pay_for(Plan *plan, uint32_t first, uint32_t count);
 

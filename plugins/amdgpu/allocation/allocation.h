@@ -7,6 +7,7 @@
 #include <cgen/allocation.h>
 
 typedef struct AllocationState {
+    const struct OperationForms *forms; /* by operation; the same for all functions */
     CgenSymbol function;
     CgenRegisterSet usable;
     uint32_t limits[CGEN_BANK_LIMIT]; /* the registers of each bank, counted from its first */
@@ -25,6 +26,35 @@ static inline AllocationState *allocation_state(const CgenContext *context) {
     return family_of(context)->allocation;
 }
 
+static inline bool is_scalar(CgenOperand operand) {
+    return operand.kind == CGEN_OPERAND_REGISTER && operand.id < REGISTER_V0;
+}
+
+static inline bool is_accumulator(CgenOperand operand) {
+    return operand.kind == CGEN_OPERAND_REGISTER && operand.id >= REGISTER_A0;
+}
+
+static inline bool is_vector(CgenOperand operand) {
+    return operand.kind == CGEN_OPERAND_REGISTER && !is_scalar(operand) && !is_accumulator(operand);
+}
+
+static inline bool is_inline_integer(int64_t value) {
+    return value >= -16 && value <= 64;
+}
+
+/* Plus or minus 0.5, 1, 2 or 4, for a float with so many bits of fraction and of exponent. */
+static inline bool is_inline_float(uint64_t bits, uint32_t fraction_bits, uint32_t exponent_bits) {
+    uint64_t exponent = bits >> fraction_bits & ((1u << exponent_bits) - 1);
+    uint64_t half = (1u << (exponent_bits - 1)) - 2;
+    return !(bits << (64 - fraction_bits)) && exponent - half < 4;
+}
+
+static inline bool is_inline_word(CgenOperand operand) {
+    return operand.kind == CGEN_OPERAND_IMMEDIATE &&
+           (is_inline_integer((int32_t)operand.value) ||
+            is_inline_float((uint32_t)operand.value, 23, 8));
+}
+
 /* In budget.c. */
 void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegisterRules *rules);
 uint32_t occupancy(CgenContext *context, const CgenDemand *demand, CgenRegisterSet *within);
@@ -34,6 +64,10 @@ uint32_t accumulators_beside(CgenContext *context, uint32_t vgprs);
 /* In moves.c. */
 void move(CgenContext *context, CgenOperand to, CgenOperand from);
 void swap(CgenContext *context, CgenOperand first, CgenOperand second);
+
+/* In forms.c. */
+void shorten(CgenContext *context, CgenInstruction *instruction);
+bool pair(CgenContext *context, CgenInstruction *first, CgenInstruction *second);
 
 /* In spills.c. */
 void begin_spills(CgenContext *context, const CgenSpillArea *area);

@@ -88,7 +88,8 @@ static uint32_t most_waves(CgenContext *context, uint32_t waves_per_group) {
 static void begin_function(CgenContext *context, AllocationState *state) {
     uint32_t waves_per_group = divide_up(largest_workgroup(context), family_of(context)->wave_size);
     uint32_t waves = fewest_waves(context, waves_per_group);
-    *state = (AllocationState){.function = context->ir->function(context),
+    *state = (AllocationState){.forms = state->forms,
+                               .function = context->ir->function(context),
                                .most_waves = most_waves(context, waves_per_group)};
     uint32_t scale = has_feature(context, "unified-accumulators") ? 2 : 1;
     state->vector_share = least(vectors_for(context, waves),
@@ -164,6 +165,7 @@ void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegister
     cgen_set_add(&rules->fleeting, REGISTER_M0, 1);
     cgen_set_add(&rules->fleeting, REGISTER_NULL, 1);
     rules->swap_cost[BANK_VGPR] = has_operation(context, "v_swap_b32") ? 1 : 3;
+    rules->issues_pairs = has_feature(context, "vopd") && family_of(context)->wave_size == 32;
     rules->mask_register = REGISTER_VCC;
     rules->discard_register = has_feature(context, "discards-results") ? REGISTER_NULL : 0;
     rules->scalars_per_register = family_of(context)->wave_size;

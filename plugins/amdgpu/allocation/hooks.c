@@ -9,4 +9,6 @@ const CgenAllocationHooks allocation_hooks = {
     .begin_spills = begin_spills,
     .spill = spill_registers,
     .reload = reload_registers,
+    .shorten = shorten,
+    .pair = pair,
 };

@@ -4,35 +4,6 @@
 
 #include "../emit.h"
 
-static bool is_scalar(CgenOperand operand) {
-    return operand.kind == CGEN_OPERAND_REGISTER && operand.id < REGISTER_V0;
-}
-
-static bool is_accumulator(CgenOperand operand) {
-    return operand.kind == CGEN_OPERAND_REGISTER && operand.id >= REGISTER_A0;
-}
-
-static bool is_vector(CgenOperand operand) {
-    return operand.kind == CGEN_OPERAND_REGISTER && !is_scalar(operand) && !is_accumulator(operand);
-}
-
-static bool is_inline_integer(int64_t value) {
-    return value >= -16 && value <= 64;
-}
-
-/* Plus or minus 0.5, 1, 2 or 4, for a float with so many bits of fraction and of exponent. */
-static bool is_inline_float(uint64_t bits, uint32_t fraction_bits, uint32_t exponent_bits) {
-    uint64_t exponent = bits >> fraction_bits & ((1u << exponent_bits) - 1);
-    uint64_t half = (1u << (exponent_bits - 1)) - 2;
-    return !(bits << (64 - fraction_bits)) && exponent - half < 4;
-}
-
-static bool is_inline_word(CgenOperand operand) {
-    return operand.kind == CGEN_OPERAND_IMMEDIATE &&
-           (is_inline_integer((int32_t)operand.value) ||
-            is_inline_float((uint32_t)operand.value, 23, 8));
-}
-
 static CgenOperand words_of(CgenOperand operand, uint32_t first, uint32_t size) {
     if (operand.kind == CGEN_OPERAND_REGISTER)
         return part_of(operand, first, size);
