@@ -1,7 +1,8 @@
 #include "04-read/read.h"
 
 #include "00-support/text.h"
-#include "04-read/reader.h"
+#include "04-read/bitcode/bitcode.h"
+#include "04-read/link.h"
 #include "04-read/text/text.h"
 
 void refuse(Reader *reader, const char *format, ...) {
@@ -36,7 +37,17 @@ bool is_bitcode(const Source *source) {
 }
 
 void find_stated_target(Compilation *compilation, TargetRequest *request) {
-    find_target_in_text(compilation, request);
+    if (is_bitcode(&compilation->source))
+        find_target_in_bitcode(compilation, request);
+    else
+        find_target_in_text(compilation, request);
+}
+
+static void read_source(Reader *reader, const Source *source) {
+    if (is_bitcode(source))
+        read_bitcode(reader, source);
+    else
+        read_text(reader, source);
 }
 
 void read_module(Compilation *compilation) {
@@ -51,10 +62,16 @@ void read_module(Compilation *compilation) {
                      .scopes.arena = file,
                      .attachments.arena = file,
                      .intrinsic_names.arena = file};
-    if (compilation->options.library_count || is_bitcode(&compilation->source))
-        fail(compilation, 0, "bitcode and --link are not supported");
-    read_text(&reader, &compilation->source);
-    reader_finish_symbols(&reader, NULL);
+    read_source(&reader, &compilation->source);
+    uint32_t own_count = reader.module->symbols.count;
+    for (CgenSymbol symbol = 1; symbol < own_count; symbol++)
+        read_unread_body(&reader, symbol);
+    const Options *options = &compilation->options;
+    reader.is_library = true;
+    for (uint32_t index = 0; index < options->library_count; index++)
+        read_source(&reader, &options->libraries[index]);
+    reader_finish_symbols(&reader,
+                          options->library_count ? link_libraries(&reader, own_count) : NULL);
     if (reader.assembly.count)
         reader.module->assembly =
             reader_keep(&reader, (Name){reader.assembly.items, reader.assembly.count});

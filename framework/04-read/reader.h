@@ -56,7 +56,8 @@ struct Reader {
     ARRAY(const struct Intrinsic *) intrinsics;
     ARRAY(Annotation) annotations;
     Text assembly;
-    Ids declared; /* the symbols, in the order of their declarations */
+    ARRAY(const struct UnreadBody *) unread; /* by symbol, as far as there are any */
+    Ids declared;                            /* the symbols, in the order of their declarations */
 
     Function *function;
     Value principal; /* the instruction that metadata is attached to; 0 if there is none */

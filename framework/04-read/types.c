@@ -115,7 +115,7 @@ Type reader_opaque_type(Reader *reader) {
 uint64_t reader_size_of(Reader *reader, Type type) {
     if (!is_sized(reader->module, type))
         refuse(reader, "a type with a size is needed here, and this one is %s",
-               type == CGEN_VOID ? "void" : "opaque or contains itself");
+               type == CGEN_VOID ? "void" : "opaque, not supported, or contains itself");
     return type_size(reader->module, type);
 }
 

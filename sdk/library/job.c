@@ -1,8 +1,6 @@
 /* A compilation's life: from the caller's options and source to a result. */
 #include "session.h"
 
-#include "04-read/read.h"
-
 #include <glib.h>
 
 typedef struct Result {
@@ -11,7 +9,7 @@ typedef struct Result {
     Arena arena; /* has no limit, so that there is room to report that the limit was passed */
 } Result;
 
-enum { LARGEST_SOURCE = 1 << 30, LONGEST_EXCERPT = 160 };
+enum { LARGEST_SOURCE = 1 << 30 };
 
 static void memory_exceeded(ArenaLimit *limit) {
     Compilation *compilation = (Compilation *)((char *)limit - offsetof(Compilation, memory_limit));
@@ -28,12 +26,14 @@ static Source utf16_source(Compilation *compilation, Source source, bool is_big_
     g_autofree char *text = g_utf16_to_utf8(units + 1, count - 1, NULL, NULL, NULL);
     if (!text)
         fail(compilation, 0, "%s starts as UTF-16 but is not valid UTF-16", source.name);
-    return (Source){source.name, room, g_strlcpy(room, text, (size_t)count * 3 + 1)};
+    return (Source){
+        .name = source.name, .text = room, .length = g_strlcpy(room, text, (size_t)count * 3 + 1)};
 }
 
 /* A terminated source in UTF-8, without a byte-order mark. */
 static Source take_source(Compilation *compilation, const CgenSource *given) {
-    Source source = {given->name ? given->name : "<input>", given->bytes, given->size};
+    Source source = {
+        .name = given->name ? given->name : "<input>", .text = given->bytes, .length = given->size};
     if (source.length > LARGEST_SOURCE)
         fail(compilation, 0, "%s is larger than the limit of 1 GiB", source.name);
     if (source.length && !source.text[source.length - 1])
@@ -44,8 +44,21 @@ static Source take_source(Compilation *compilation, const CgenSource *given) {
     if (!strncmp(source.text, "\xff\xfe", 2) || !strncmp(source.text, "\xfe\xff", 2))
         return utf16_source(compilation, source, *source.text == '\xfe');
     if (!strncmp(source.text, "\xef\xbb\xbf", 3))
-        return (Source){source.name, source.text + 3, source.length - 3};
+        return (Source){.name = source.name, .text = source.text + 3, .length = source.length - 3};
     return source;
+}
+
+static const Source *take_libraries(Compilation *compilation, const CgenOptions *given) {
+    Source *libraries = NEW_ARRAY(&compilation->module_arena, Source, given->library_count);
+    size_t base = compilation->source.length + 1;
+    for (size_t index = 0; index < given->library_count; index++) {
+        libraries[index] = take_source(compilation, &given->libraries[index]);
+        libraries[index].base = (CgenLocation)base;
+        base += libraries[index].length + 1;
+        if (base > LARGEST_SOURCE)
+            fail(compilation, 0, "the input and its libraries are larger than the limit of 1 GiB");
+    }
+    return libraries;
 }
 
 static void take_options(Compilation *compilation, const CgenOptions *given) {
@@ -56,9 +69,6 @@ static void take_options(Compilation *compilation, const CgenOptions *given) {
     for (size_t index = 0; index < given->target_option_count; index++)
         target_options[index] =
             (TargetOption){given->target_options[index].name, given->target_options[index].value};
-    Source *libraries = NEW_ARRAY(arena, Source, given->library_count);
-    for (size_t index = 0; index < given->library_count; index++)
-        libraries[index] = take_source(compilation, &given->libraries[index]);
     compilation->options = (Options){
         .optimisation = (given->level ? given->level : CGEN_LEVEL_O2) - CGEN_LEVEL_O0,
         .output = (OutputKind)given->output,
@@ -69,61 +79,9 @@ static void take_options(Compilation *compilation, const CgenOptions *given) {
         .triple = given->triple,
         .target_options = target_options,
         .target_option_count = (uint32_t)given->target_option_count,
-        .libraries = libraries,
+        .libraries = take_libraries(compilation, given),
         .library_count = (uint32_t)given->library_count,
     };
-}
-
-/* Diagnostics mostly come in order, so the search for a line goes on from the last. */
-typedef struct Line {
-    size_t start;
-    uint32_t number;
-} Line;
-
-static void locate(Result *result, CgenDiagnostic *diagnostic, size_t offset, Line *line) {
-    const Source *source = &result->compilation.source;
-    if (offset < line->start)
-        *line = (Line){0, 1};
-    const char *newline;
-    while ((newline = memchr(source->text + line->start, '\n', offset - line->start)))
-        *line = (Line){(size_t)(newline + 1 - source->text), line->number + 1};
-    size_t column = offset - line->start;
-    size_t caret = column < LONGEST_EXCERPT ? column : LONGEST_EXCERPT / 2;
-    const char *excerpt = source->text + offset - caret;
-    size_t length = caret;
-    while (length < caret + LONGEST_EXCERPT && !strchr("\r\n", excerpt[length]))
-        length++;
-    diagnostic->line = line->number;
-    diagnostic->column = (uint32_t)column + 1;
-    diagnostic->excerpt = arena_text(&result->arena, excerpt, length);
-    diagnostic->caret = (uint32_t)caret;
-}
-
-static void publish(Result *result, bool has_finished) {
-    const Compilation *compilation = &result->compilation;
-    const Source *source = &compilation->source;
-    uint32_t count = compilation->diagnostics.count;
-    CgenDiagnostic *diagnostics = NEW_ARRAY(&result->arena, CgenDiagnostic, count + 1);
-    const char *file = arena_format(&result->arena, "%s", source->name ? source->name : "");
-    bool has_error = false;
-    Line line = {0, 1};
-    for (uint32_t index = 0; index < count; index++) {
-        const Diagnostic *own = &compilation->diagnostics.items[index];
-        diagnostics[index] = (CgenDiagnostic){.is_error = own->severity == SEVERITY_ERROR,
-                                              .file = own->location ? file : NULL,
-                                              .message = own->message};
-        if (own->location && own->location - 1 <= source->length && !is_bitcode(source))
-            locate(result, &diagnostics[index], own->location - 1, &line);
-        has_error |= diagnostics[index].is_error;
-    }
-    if (!has_finished && !has_error)
-        diagnostics[count++] = (CgenDiagnostic){
-            .is_error = true, .message = "the compilation needs more memory than it may have"};
-    const Text *log = &compilation->log;
-    result->public.succeeded = has_finished && !has_error;
-    result->public.diagnostics = diagnostics;
-    result->public.diagnostic_count = count;
-    result->public.log = log->count ? arena_text(&result->arena, log->items, log->count) : "";
 }
 
 static bool attempt(Result *result, Loader *loader, const CgenOptions *options,
@@ -131,8 +89,8 @@ static bool attempt(Result *result, Loader *loader, const CgenOptions *options,
     Compilation *compilation = &result->compilation;
     if (setjmp(compilation->failure))
         return false;
-    take_options(compilation, options);
     compilation->source = take_source(compilation, source);
+    take_options(compilation, options);
     TargetRequest request = {.plugin = options->plugin,
                              .architecture = options->architecture,
                              .triple = options->triple,
@@ -158,7 +116,7 @@ CgenResult *run_job(CgenSession *session, const CgenOptions *options, const Cgen
     bool has_finished = attempt(result, session->loader, &known, source, job, data);
     arena_destroy(&compilation->function_arena);
     arena_destroy(&compilation->scratch);
-    publish(result, has_finished);
+    publish_diagnostics(compilation, has_finished, &result->arena, &result->public);
     return &result->public;
 }
 

@@ -233,6 +233,7 @@ void read_text(Reader *reader, const Source *source) {
     Parser parser = {.at = skip_space(source->text),
                      .start = source->text,
                      .end = source->text + source->length,
+                     .base = source->base,
                      .body_end = source->text,
                      .reader = reader,
                      .keywords.arena = reader->file,

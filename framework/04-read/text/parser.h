@@ -57,6 +57,7 @@ typedef struct GroupUse {
 typedef struct Parser {
     const char *at;
     const char *start, *end;
+    CgenLocation base;
     Reader *reader;
     uint32_t depth;
 
@@ -110,7 +111,7 @@ static inline const char *end_of_word(const char *at) {
 
 /* Makes this the place that the reader's errors and instructions get. */
 static inline void locate_at(Parser *parser, const char *at) {
-    parser->reader->location = (CgenLocation)(at - parser->start) + 1;
+    parser->reader->location = parser->base + (CgenLocation)(at - parser->start) + 1;
 }
 
 _Noreturn void expected(Parser *parser, const char *what);
