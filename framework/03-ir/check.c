@@ -32,14 +32,15 @@ static bool is_float(Type type) {
     return CGEN_KIND_OF(type) == CGEN_KIND_FLOAT || CGEN_KIND_OF(type) == CGEN_KIND_BFLOAT;
 }
 
-static inline bool fits_letter(const Checker *checker, char letter, Type type) {
+__attribute__((always_inline)) static inline bool fits_letter(const Checker *checker, char letter,
+                                                              Type type) {
     Type result = checker->node->type;
+    if (letter == '=') /* most letters are this one */
+        return type == result;
     bool is_integer = CGEN_KIND_OF(type) == CGEN_KIND_INTEGER;
     bool is_pointer = CGEN_KIND_OF(type) == CGEN_KIND_POINTER || (is_integer && !checker->as_read);
     bool is_as_long = CGEN_LENGTH_OF(type) == CGEN_LENGTH_OF(result);
     switch (letter) {
-    case '=':
-        return type == result;
     case '0':
         return type == operand_type(checker, 0);
     case 's':

@@ -71,7 +71,8 @@ static inline void define_value(Parser *parser, Identifier name, Value value) {
 /* Passes the label, if there is one; else the name has no text. */
 static Identifier parse_label(Parser *parser) {
     const char *start = parser->at;
-    if (*start != '"' && (!is_in_class(*start, CHARACTER_NAME) || *end_of_word(start) != ':'))
+    if (*start != '"' && (!is_in_class(*start, CHARACTER_NAME) ||
+                          peek_keyword(parser).class != KEYWORD_NONE || *parser->word_end != ':'))
         return (Identifier){0};
     Identifier name = parse_identifier(parser, 0);
     expect(parser, ':');

@@ -133,11 +133,42 @@ static const struct {
     {"local_unnamed_addr", {KEYWORD_LOCAL, 0}},
 };
 
+/* Words are short and many, so they have a table of their own, whose hash falls out of the scan for
+ * their end and whose entries are compared as numbers. */
+typedef struct KeywordEntry {
+    uint64_t tail; /* the last eight letters */
+    const char *name;
+    uint32_t length;
+    Keyword keyword;
+} KeywordEntry;
+
+enum { TABLE_BITS = 9 };
+
+static inline KeywordEntry *entry_for(KeywordEntry *table, const char *word, const char **end) {
+    uint64_t tail = 0;
+    const char *at = word;
+    for (; is_in_class(*at, CHARACTER_NAME); at++)
+        tail = tail << 8 | (uint8_t)*at;
+    *end = at;
+    size_t length = (size_t)(at - word);
+    for (uint64_t index = tail * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS);; index++) {
+        KeywordEntry *entry = &table[index % (1 << TABLE_BITS)];
+        if (!entry->name || (entry->tail == tail && entry->length == length &&
+                             (length <= sizeof tail || !memcmp(entry->name, word, length)))) {
+            entry->tail = tail;
+            return entry;
+        }
+    }
+}
+
 static void add_keyword(Parser *parser, const char *name, Keyword keyword) {
-    memcpy(name_slot(&parser->keywords, name_of(name)), &keyword, sizeof keyword);
+    const char *end;
+    KeywordEntry *entry = entry_for(parser->keywords, name, &end);
+    *entry = (KeywordEntry){entry->tail, name, (uint32_t)(end - name), keyword};
 }
 
 void index_keywords(Parser *parser) {
+    parser->keywords = NEW_ARRAY(parser->reader->file, KeywordEntry, 1 << TABLE_BITS);
     for (size_t index = 0; index < COUNT_OF(keywords); index++)
         add_keyword(parser, keywords[index].name, keywords[index].keyword);
     for (uint32_t number = 1; number < ATTRIBUTE_COUNT; number++)
@@ -146,12 +177,7 @@ void index_keywords(Parser *parser) {
 
 /* A word before a colon is a label. */
 Keyword look_up_word(Parser *parser) {
-    const char *end = end_of_word(parser->at);
-    Name word = {parser->at, (uint32_t)(end - parser->at)};
-    uint32_t found =
-        is_lower_case(*parser->at) && *end != ':' ? name_find(&parser->keywords, word) : 0;
-    memcpy(&parser->word, &found, sizeof found);
+    const KeywordEntry *entry = entry_for(parser->keywords, parser->at, &parser->word_end);
     parser->word_start = parser->at;
-    parser->word_end = end;
-    return parser->word;
+    return parser->word = *parser->word_end == ':' ? (Keyword){KEYWORD_NONE, 0} : entry->keyword;
 }

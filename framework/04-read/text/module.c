@@ -234,9 +234,10 @@ void read_text(Reader *reader, const Source *source) {
                      .start = source->text,
                      .end = source->text + source->length,
                      .base = source->base,
+                     .largest_number = (uint32_t)source->length,
                      .body_end = source->text,
                      .reader = reader,
-                     .keywords.arena = reader->file,
+
                      .globals.names.arena = reader->file,
                      .type_names.names.arena = reader->file,
                      .nodes.names.arena = reader->file,

@@ -60,8 +60,9 @@ typedef struct Parser {
     CgenLocation base;
     Reader *reader;
     uint32_t depth;
+    uint32_t largest_number; /* of an identifier */
 
-    NameTable keywords;
+    struct KeywordEntry *keywords;
     const char *word_start, *word_end; /* of the last word that was looked up */
     Keyword word;
 
@@ -168,11 +169,48 @@ static inline Name take_word(Parser *parser) {
     return (Name){start, (uint32_t)(end - start)};
 }
 
-uint64_t parse_number(Parser *parser);
+enum { SHORT_NUMBER_DIGITS = 9 };
+
+/* Returns where the digits end. The number is right if they are few. */
+static inline const char *scan_digits(const char *at, uint32_t *number) {
+    uint32_t sum = 0;
+    for (uint32_t digit; (digit = (uint8_t)*at - (uint32_t)'0') < 10; at++)
+        sum = sum * 10 + digit;
+    *number = sum;
+    return at;
+}
+
+uint64_t parse_long_number(Parser *parser);
+
+static inline uint64_t parse_number(Parser *parser) {
+    uint32_t number;
+    const char *end = scan_digits(parser->at, &number);
+    if (end == parser->at || end - parser->at > SHORT_NUMBER_DIGITS)
+        return parse_long_number(parser);
+    parser->at = skip_space(end);
+    return number;
+}
+
 /* Lasts until reading ends. */
 Name parse_string(Parser *parser);
-/* The parser stands `skipped` characters before it. */
-Identifier parse_identifier(Parser *parser, uint32_t skipped);
+Name parse_name(Parser *parser);
+
+/* The parser stands `skipped` characters before it. Numbers index an array, so one far beyond what
+ * the source could use is taken as a name. */
+__attribute__((always_inline)) static inline Identifier parse_identifier(Parser *parser,
+                                                                         uint32_t skipped) {
+    const char *start = parser->at + skipped;
+    uint32_t number;
+    const char *end = scan_digits(start, &number);
+    if (end == start || is_in_class(*end, CHARACTER_NAME) || end - start > SHORT_NUMBER_DIGITS ||
+        number > parser->largest_number) {
+        parser->at = start;
+        return (Identifier){parse_name(parser), NOT_NUMBERED};
+    }
+    parser->at = skip_space(end);
+    return (Identifier){{start, (uint32_t)(end - start)}, number};
+}
+
 uint32_t *scope_slot_slowly(Scope *scope, Identifier identifier);
 
 /* Lasts until the next call. */

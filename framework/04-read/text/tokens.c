@@ -29,7 +29,9 @@ const uint8_t character_classes[256] = {
 
 const char *skip_space_slowly(const char *at) {
     while (is_in_class(*at, CHARACTER_SPACE)) {
-        if (*at == ';') {
+        if (at[0] == ' ' && at[1] == ' ') {
+            at += 2;
+        } else if (*at == ';') {
             at += strcspn(at, "\r\n");
         } else if (*at == '/') {
             const char *end = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
@@ -68,7 +70,7 @@ void expect_word(Parser *parser, const char *word) {
     take_word(parser);
 }
 
-uint64_t parse_number(Parser *parser) {
+uint64_t parse_long_number(Parser *parser) {
     const char *at = parser->at;
     uint64_t number = 0;
     for (; is_digit(*at); at++)
@@ -107,27 +109,12 @@ Name parse_string(Parser *parser) {
     return is_plain ? name : unescape(parser->reader->file, name);
 }
 
-Identifier parse_identifier(Parser *parser, uint32_t skipped) {
-    enum { MOST_DIGITS = 9 };
-    const char *start = parser->at + skipped;
-    const char *at = start;
-    uint32_t number = 0;
-    for (; is_digit(*at); at++)
-        number = number * 10 + (uint32_t)(*at - '0');
-    /* Numbers index an array, so one far beyond what the source could use is taken as a name. */
-    if (at == start || is_in_class(*at, CHARACTER_NAME) || at - start > MOST_DIGITS ||
-        number > (size_t)(parser->end - parser->start)) {
-        number = NOT_NUMBERED;
-        at = end_of_word(at);
-    }
-    if (at == start) {
-        parser->at = start;
-        if (*at != '"')
-            expected(parser, "a name");
-        return (Identifier){parse_string(parser), NOT_NUMBERED};
-    }
-    parser->at = skip_space(at);
-    return (Identifier){{start, (uint32_t)(at - start)}, number};
+Name parse_name(Parser *parser) {
+    if (*parser->at == '"')
+        return parse_string(parser);
+    if (!is_in_class(*parser->at, CHARACTER_NAME))
+        expected(parser, "a name");
+    return take_word(parser);
 }
 
 uint32_t *scope_slot_slowly(Scope *scope, Identifier identifier) {
