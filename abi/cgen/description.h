@@ -58,7 +58,7 @@ typedef struct CgenImage {
     uint32_t literal_code; /* the operand code that says "in the word after the instruction" */
     /* The integers of this range are inline constants, and the first records of their section. */
     int32_t least_constant, greatest_constant;
-    uint32_t reserved;
+    uint32_t halves_requirement; /* under which the syntax names halves of registers */
     CgenSection sections[CGEN_SECTION_COUNT];
 } CgenImage;
 
@@ -190,6 +190,7 @@ typedef enum CgenRegisterFlag {
     CGEN_REGISTER_EXISTS = 1 << 0,
     CGEN_REGISTER_SCALAR_READ = 1 << 1, /* reading it counts against a form's `scalar_limit` */
     CGEN_REGISTER_PER_LANE = 1 << 2,
+    CGEN_REGISTER_ANY_SIZE = 1 << 3, /* stands for a tuple of any size */
 } CgenRegisterFlag;
 
 typedef struct CgenRegister {
@@ -247,7 +248,8 @@ enum {
     CGEN_ACCEPTS_LABEL = 1 << 28, /* a block or symbol, as words from the instruction's end */
 };
 
-enum { CGEN_SIZE_MASK = 0xfe, CGEN_SIZE_VARIABLE = 0xff };
+/* CGEN_SIZE_SPREAD + N is N registers for 32 lanes, and fewer in proportion for more. */
+enum { CGEN_SIZE_SPREAD = 0x80, CGEN_SIZE_MASK = 0xfe, CGEN_SIZE_VARIABLE = 0xff };
 
 typedef struct CgenOperandInfo {
     uint32_t name;
@@ -314,6 +316,7 @@ typedef enum CgenStyle {
 
 typedef struct CgenAttribute {
     uint32_t name;
+    uint32_t zero_matters; /* so that a form without it cannot take it even as 0 */
 } CgenAttribute;
 
 /* A vocabulary is a run of these that ends in one without a name. The first word that the
@@ -357,8 +360,9 @@ typedef struct CgenLayout {
     uint16_t first_opcode_piece;
     uint8_t slot_count, opcode_piece_count;
     uint8_t word_count;
-    uint8_t scalar_limit; /* on the scalar registers and literals that are read; 0 for none */
-    uint32_t flags;       /* CgenLayoutFlag */
+    uint8_t scalar_limit;    /* on the scalar registers and literals that are read; 0 for none */
+    uint16_t flags;          /* CgenLayoutFlag */
+    uint16_t implied_scalar; /* one more than a register that always counts against the limit */
 } CgenLayout;
 
 /* A slot turns an operand into a value: a number as it is, or a code together with these bits. */
@@ -376,12 +380,14 @@ typedef enum CgenSlotFlag {
     CGEN_SLOT_SHOWN = 1 << 4,      /* an attribute that is printed though it has its default */
     CGEN_SLOT_HIDDEN = 1 << 5,     /* neither printed nor parsed; an operand is then `preset` */
     CGEN_SLOT_OPTIONAL = 1 << 6,   /* an operand that is `preset` if the text leaves it out */
-    CGEN_SLOT_HALVES = 1 << 7,     /* a per-lane register here is written as a half */
+    CGEN_SLOT_REPEATED = 1 << 7,   /* an attribute that the next slot holds too */
     CGEN_SLOT_PACKS_HALF = 1 << 8, /* a per-lane code's bit 7 says which half is meant */
     CGEN_SLOT_NO_COMMA = 1 << 9,   /* follows the operand before it after a space */
     CGEN_SLOT_CONSTANT = 1 << 10,  /* an attribute that can only have its default */
     CGEN_SLOT_UNCOUNTED = 1 << 11, /* does not count against `scalar_limit` */
     CGEN_SLOT_WRITTEN = 1 << 12,   /* an attribute that the text must give */
+    CGEN_SLOT_BARE = 1 << 13,      /* an attribute that is written as one more operand */
+    CGEN_SLOT_BANK_BIT = 1 << 14,  /* a constant leaves the code's top bit to other slots */
 } CgenSlotFlag;
 
 /* Where one operand or attribute goes. After `flip`, bits of its value outside `covered` must be

@@ -131,7 +131,11 @@ static inline const CgenImplicit *operation_implicits(const Target *target, uint
 
 /* The registers in an operand's or an implicit's `size`; 0 if it is variable. */
 static inline uint32_t target_size(const Target *target, uint32_t size) {
-    return size == CGEN_SIZE_MASK ? target->mask_size : size == CGEN_SIZE_VARIABLE ? 0 : size;
+    if (size < CGEN_SIZE_SPREAD)
+        return size;
+    if (size < CGEN_SIZE_MASK)
+        return (size - CGEN_SIZE_SPREAD + target->mask_size - 1) / target->mask_size;
+    return size == CGEN_SIZE_MASK ? target->mask_size : 0;
 }
 
 static inline const CgenLayout *form_layout(const Target *target, uint32_t form) {

@@ -28,6 +28,9 @@ typedef struct Resolver {
     /* Makes `operand` an immediate, a symbol or a block, or returns false if the name is unknown.
      * May be called several times for one mention. */
     bool (*resolve)(void *data, const char *name, size_t length, CgenOperand *operand);
+    /* Makes `operand` a symbol that stands for an expression which is neither a constant nor a name
+     * plus a constant, to be worked out later. If it is NULL such an expression is an error. */
+    bool (*defer)(void *data, const char *text, const char *end, CgenOperand *operand);
 } Resolver;
 
 typedef struct SyntaxError {

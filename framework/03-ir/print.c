@@ -178,7 +178,7 @@ static void print_detail(Writer writer, const Compilation *compilation, const No
     }
 }
 
-void print_instruction(Writer writer, const Function *function, Value value) {
+void print_ir_instruction(Writer writer, const Function *function, Value value) {
     const Compilation *compilation = function->compilation;
     const Node *node = node_at(function, value);
     if (node->type != CGEN_VOID) {
@@ -235,7 +235,7 @@ void print_function(Writer writer, const Function *function) {
             write_format(writer, "b%u:\n", block);
         FOR_EACH_VALUE(function, block, value) {
             write_text(writer, "  ");
-            print_instruction(writer, function, value);
+            print_ir_instruction(writer, function, value);
             write_text(writer, "\n");
         }
     }

@@ -8,7 +8,7 @@
 void print_module(Writer writer, const Compilation *compilation);
 void print_function(Writer writer, const Function *function);
 /* Without a newline. */
-void print_instruction(Writer writer, const Function *function, Value value);
+void print_ir_instruction(Writer writer, const Function *function, Value value);
 /* The type in LLVM's syntax, for a message; a long one is cut short. Lies in the module's arena. */
 const char *type_text(Compilation *compilation, Type type);
 /* As LLVM spells a CgenAtomic; NULL past the last. */

@@ -109,7 +109,7 @@ static const char *check_place(const Function *function, Block block, Value valu
 static _Noreturn void fail_with(const Function *function, Fault fault) {
     Compilation *compilation = function->compilation;
     Text text = {0};
-    print_instruction((Writer){&compilation->scratch, &text}, function, fault.value);
+    print_ir_instruction((Writer){&compilation->scratch, &text}, function, fault.value);
     fail(compilation, instruction_at(function, fault.value)->location,
          "internal error: bad IR in '%s' at `%.*s`: %s",
          symbol_at(compilation->module, function->symbol)->name, (int)text.count, text.items,

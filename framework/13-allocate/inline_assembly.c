@@ -117,7 +117,7 @@ static void read_statement(Piece *piece) {
         InstructionBuffer buffer;
         SyntaxError error;
         if (!parse_instruction(piece->target, statement.text, statement.end,
-                               &(Resolver){piece, resolve}, &buffer, &error))
+                               &(Resolver){piece, resolve, NULL}, &buffer, &error))
             refuse(piece, error.message);
         add_instructions(piece, &buffer);
     } else if (words_of(piece, piece->current)) {

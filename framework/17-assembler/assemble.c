@@ -45,7 +45,7 @@ static const char *fold_label_difference(Assembler *assembler) {
 
 static void parse(Assembler *assembler, InstructionBuffer *buffer) {
     const Target *target = assembler->compilation->target;
-    Resolver resolver = {assembler, resolve};
+    Resolver resolver = {assembler, resolve, NULL};
     const char *start = assembler->next;
     SyntaxError error;
     SyntaxError ignored;

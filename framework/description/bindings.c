@@ -107,6 +107,7 @@ static void add_candidate(Description *description, const Binding *binding, Cgen
     const CgenPiece *pieces = RECORDS(description, CgenPiece, CGEN_SECTION_PIECES);
     for (uint32_t i = 0; i < layout->opcode_piece_count; i++) {
         CgenPiece piece = pieces[layout->first_opcode_piece + i];
+        candidate.mask[piece.word] |= ((1u << piece.width) - 1) << piece.position;
         candidate.bits[piece.word] |= (form.opcode >> piece.from & ((1u << piece.width) - 1))
                                       << piece.position;
     }
@@ -162,7 +163,7 @@ static int compare_by_operation(const void *first, const void *second) {
 }
 
 /* Narrows an operation's operands to what its plain forms take. */
-static void finish_operands(Description *description, CgenOperation *record,
+static void narrow_operands(Description *description, CgenOperation *record,
                             const Profile *profile) {
     uint32_t count = profile->operands.count;
     CgenOperandInfo *operands = NEW_ARRAY(&description->arena, CgenOperandInfo, count + 1);
@@ -204,7 +205,7 @@ static void write_forms(Description *description) {
     for (uint32_t id = 1; id < description->operations.count; id++) {
         const OperationSource *source = &description->operations.items[id];
         CgenOperation *record = operation_record(description, id);
-        finish_operands(description, record, source->profile);
+        narrow_operands(description, record, source->profile);
         record->implicit_count = (uint8_t)source->implicits.count;
         record->first_implicit = (uint16_t)description_share(
             description, CGEN_SECTION_IMPLICITS, source->implicits.items, sizeof(CgenImplicit),

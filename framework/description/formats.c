@@ -98,11 +98,15 @@ static uint32_t take_code(Line *line) {
 
 static void take_slot_option(Line *line, Rule *rule) {
     /* In the order of CgenSlotFlag. */
-    static const char *const flags[] = {
-        "signed",     "wraps",    "required", "shown",     "hidden",  "optional", "halves",
-        "packs-half", "no-comma", "constant", "uncounted", "written", NULL};
+    static const char *const flags[] = {"signed",   "wraps",    "required",  "shown",
+                                        "hidden",   "optional", "repeated",  "packs-half",
+                                        "no-comma", "constant", "uncounted", "written",
+                                        "bare",     "bank-bit", NULL};
     if (line_accept(line, "default")) {
         rule->slot.preset = take_code(line);
+    } else if (line_accept(line, "off")) {
+        rule->slot.preset = take_code(line);
+        rule->slot.accepts |= CGEN_ACCEPTS_NONE;
     } else if (line_accept(line, "is")) {
         rule->slot.preset = take_code(line);
         rule->is_implied = rule->kind == RULE_OPERAND;
@@ -127,7 +131,7 @@ static void take_slot(Line *line, Rule *rule) {
                                 .spelling = rule->value};
     } else {
         line_take(line, "an operand's name");
-        rule->slot.accepts = line_take_class(line) | CGEN_ACCEPTS_NONE;
+        rule->slot.accepts = line_take_class(line);
     }
     for (uint32_t next = 0; !at_clause(line);)
         if (!take_piece(line, rule, &next) && !take_modifier_bit(line, rule) &&
@@ -180,6 +184,8 @@ static void take_rule_body(Line *line, Rule *rule) {
         break;
     case RULE_LIMIT:
         rule->value = line_take_bounded(line, UINT8_MAX);
+        if (line_accept(line, "with"))
+            rule->implicit = take_named_register(line);
         break;
     case RULE_TRAITS:
         while (!at_clause(line))
@@ -198,14 +204,15 @@ static void take_rule_body(Line *line, Rule *rule) {
         rule->is_dropped = line_accept(line, "never");
         break;
     case RULE_HOOKED:
+    case RULE_SPECIAL:
         break;
     }
 }
 
 static Rule read_rule(Line *line) {
-    static const char *const keywords[] = {"bits",   "fixed", "opcode", "operand", "attribute",
-                                           "suffix", "limit", "traits", "reads",   "writes",
-                                           "exists", "pair",  "hooked", "use",     NULL};
+    static const char *const keywords[] = {
+        "bits",  "fixed",  "opcode", "operand", "attribute", "suffix",  "limit", "traits",
+        "reads", "writes", "exists", "pair",    "hooked",    "special", "use",   NULL};
     Rule rule = {.line = line, .kind = (RuleKind)line_take_keyword(line, keywords)};
     take_rule_body(line, &rule);
     if (line_accept(line, "if"))

@@ -18,6 +18,7 @@ typedef enum RuleKind {
     RULE_ONLY,
     RULE_PAIR,
     RULE_HOOKED,
+    RULE_SPECIAL,
     RULE_USE,
 } RuleKind;
 

@@ -18,7 +18,8 @@ typedef struct Draft {
     const Recipe *recipe;
     const char *name;
     const Profile *profile;
-    CgenTraitSet traits; /* of the operation and of the layout */
+    CgenTraitSet traits;  /* of the operation and of the layout */
+    uint32_t requirement; /* of the form */
     CgenLayout layout;
     CgenSlot slots[MAX_SLOTS];
     Claim claims[MAX_SLOTS];
@@ -166,11 +167,14 @@ static void fix_bits(Draft *draft, const Rule *rule, uint32_t value) {
 
 /* Slots. */
 
-static void add_slot(Draft *draft, const Rule *rule, CgenSlot slot, uint32_t modifiers) {
+static void add_slot(Draft *draft, const Rule *rule, CgenSlot slot,
+                     const CgenOperandInfo *operand) {
+    bool is_narrow = operand && operand_passes(operand, TERM_NARROW);
     uint32_t wanted = UINT32_MAX;
-    if (!(slot.accepts & CGEN_ACCEPTS_NUMBER))
+    if (operand && !(slot.accepts & CGEN_ACCEPTS_NUMBER))
         wanted = CGEN_SLOT_CODE_MASK | CGEN_SLOT_PRESENT |
-                 (modifiers | CGEN_MODIFIER_HIGH_HALF) << CGEN_SLOT_MODIFIER_SHIFT;
+                 (operand->modifiers | (is_narrow ? CGEN_MODIFIER_HIGH_HALF : 0))
+                     << CGEN_SLOT_MODIFIER_SHIFT;
     CgenPiece pieces[MAX_PIECES];
     for (uint32_t i = 0; i < rule->pieces.count && slot.piece_count < MAX_PIECES; i++)
         if (wanted >> rule->pieces.items[i].from & 1)
@@ -182,10 +186,14 @@ static void add_slot(Draft *draft, const Rule *rule, CgenSlot slot, uint32_t mod
         slot.flip |= common_code_bits(draft->description, slot.accepts) & ~slot.covered;
         slot.modifiers = (uint8_t)(slot.covered >> CGEN_SLOT_MODIFIER_SHIFT);
     }
-    if (slot.flags & CGEN_SLOT_PACKS_HALF)
-        slot.modifiers |= CGEN_MODIFIER_HIGH_HALF;
-    if (slot.flags & CGEN_SLOT_HALVES)
-        slot.modifiers |= CGEN_MODIFIER_LOW_HALF;
+    if (!is_narrow)
+        slot.flags &= (uint16_t)~CGEN_SLOT_PACKS_HALF;
+    if ((slot.flags & CGEN_SLOT_PACKS_HALF) || (slot.modifiers & CGEN_MODIFIER_HIGH_HALF))
+        slot.modifiers |= CGEN_MODIFIER_LOW_HALF | CGEN_MODIFIER_HIGH_HALF;
+    if ((slot.flags & CGEN_SLOT_ATTRIBUTE) &&
+        (slot.flags & CGEN_SLOT_REQUIRED || (slot.preset && !(slot.flags & CGEN_SLOT_WRITTEN))))
+        RECORDS(draft->description, CgenAttribute, CGEN_SECTION_ATTRIBUTES)
+        [slot.index].zero_matters = true;
     claim_bits(draft, rule, pieces, slot.piece_count, slot.requirement);
     if ((slot.flags & CGEN_SLOT_CONSTANT) && slot.piece_count)
         fix_bits(draft, rule, slot.preset);
@@ -209,8 +217,11 @@ static bool add_slots(Draft *draft, uint32_t name, const CgenOperandInfo *operan
             slot.accepts &= operand->accepts;
         }
         if (!rule->is_dropped && slot.accepts &&
-            requirement_is_possible(description, slot.requirement))
-            add_slot(draft, rule, slot, operand ? operand->modifiers : 0);
+            requirement_is_possible(
+                description, requirement_both(description, slot.requirement, draft->requirement)))
+            add_slot(draft, rule, slot, operand);
+        if (slot.flags & CGEN_SLOT_REPEATED)
+            continue;
         if (!rule->requirement)
             break;
         remaining = requirement_both(description, remaining,
@@ -272,7 +283,6 @@ static void add_opcode(Draft *draft, CgenForm *form) {
     if (!rule)
         return;
     claim_bits(draft, rule, pieces->items, pieces->count, 0);
-    fix_bits(draft, rule, 0);
     draft->layout.opcode_piece_count = (uint8_t)pieces->count;
     draft->layout.first_opcode_piece = (uint16_t)description_share(
         draft->description, CGEN_SECTION_PIECES, pieces->items, sizeof(CgenPiece), pieces->count);
@@ -289,14 +299,16 @@ static void add_settings(Draft *draft) {
         layout->suffix = rule->value;
         layout->flags |= rule->is_dropped ? CGEN_LAYOUT_HIDES_SUFFIX : 0;
     }
-    if ((rule = first_rule(draft, RULE_LIMIT)))
+    if ((rule = first_rule(draft, RULE_LIMIT))) {
         layout->scalar_limit = (uint8_t)rule->value;
+        layout->implied_scalar = rule->implicit.size ? rule->implicit.number + 1 : 0;
+    }
     if (first_rule(draft, RULE_HOOKED))
         layout->flags |= CGEN_LAYOUT_HOOKED;
-    layout->flags |= (rule = first_rule(draft, RULE_PAIR)) ? rule->value : CGEN_LAYOUT_PLAIN;
-    for (uint32_t i = 0; i < layout->slot_count; i++)
-        if (draft->slots[i].flags & CGEN_SLOT_REQUIRED)
-            layout->flags &= ~(uint32_t)CGEN_LAYOUT_PLAIN;
+    if ((rule = first_rule(draft, RULE_PAIR)))
+        layout->flags |= (uint16_t)rule->value;
+    else if (!first_rule(draft, RULE_SPECIAL))
+        layout->flags |= CGEN_LAYOUT_PLAIN;
 }
 
 bool derive_form(const Line *line, const Recipe *recipe, CgenForm *form) {
@@ -312,6 +324,7 @@ bool derive_form(const Line *line, const Recipe *recipe, CgenForm *form) {
             (uint16_t)requirement_both(description, form->requirement, rule->requirement);
     }
     CgenLayout *layout = &draft.layout;
+    draft.requirement = form->requirement;
     layout->word_count = (uint8_t)(required_rule(&draft, RULE_BITS, "size")->value / 32);
     if (!requirement_is_possible(description, form->requirement) || !add_operands(&draft))
         return false;

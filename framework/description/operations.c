@@ -27,7 +27,7 @@ static void read_attributes(Description *description, Line *line) {
     while (!line_at_end(line)) {
         Names names = expand_braces(line, line_take(line, "a name"));
         for (uint32_t i = 0; i < names.count; i++) {
-            CgenAttribute attribute = {description_intern(description, names.items[i])};
+            CgenAttribute attribute = {.name = description_intern(description, names.items[i])};
             description_declare(line, CGEN_NAME_ATTRIBUTE, names.items[i],
                                 APPEND_RECORD(description, CGEN_SECTION_ATTRIBUTES, attribute));
         }
@@ -63,8 +63,10 @@ static void read_type(Description *description, Line *line) {
     CgenOperandInfo type = {.size = line_accept(line, "mask")       ? CGEN_SIZE_MASK
                                     : line_accept(line, "variable") ? CGEN_SIZE_VARIABLE
                                                                     : 0};
-    if (!type.size)
-        type.size = (uint8_t)line_take_bounded(line, CGEN_MAX_TUPLE);
+    if (!type.size && line_accept(line, "spread"))
+        type.size = CGEN_SIZE_SPREAD;
+    if (type.size < CGEN_SIZE_MASK)
+        type.size += (uint8_t)line_take_bounded(line, CGEN_MAX_TUPLE);
     type.type = (uint8_t)line_take_keyword(line, value_types);
     type.accepts = line_take_class(line);
     while (!line_at_end(line))

@@ -98,8 +98,11 @@ static void read_register_name(Description *description, Line *line) {
                             APPEND_RECORD(description, CGEN_SECTION_REGISTER_NAMES, name));
         description_declare(line, CGEN_NAME_REGISTER, line->tokens[i], name.number);
     }
-    for (int64_t number = numbers.first; number <= numbers.last; number++)
-        register_record(description, number)->file = (uint16_t)(name.is_file ? first + 1 : 0);
+    for (int64_t number = numbers.first; number <= numbers.last; number++) {
+        CgenRegister *record = register_record(description, number);
+        record->file = (uint16_t)(name.is_file ? first + 1 : 0);
+        record->flags |= record->flags && !name.size ? CGEN_REGISTER_ANY_SIZE : 0;
+    }
 }
 
 CgenImplicit take_named_register(Line *line) {
@@ -165,6 +168,10 @@ static void read_literal(Description *description, Line *line) {
     description->header.literal_code = line_take_bounded(line, MAX_CODE);
 }
 
+static void read_halves(Description *description, Line *line) {
+    description->header.halves_requirement = line_take_requirement(line);
+}
+
 static int compare_integers(const void *first, const void *second) {
     return (int)((const CgenConstant *)first)->f32 - (int)((const CgenConstant *)second)->f32;
 }
@@ -198,6 +205,7 @@ static void finish_codes(Description *description) {
     for (uint32_t i = 0; i < description_count(description, CGEN_SECTION_REGISTERS); i++)
         if (register_record(description, i)->flags)
             give_code(description, register_record(description, i)->code, i);
+    define_class(description, "none", CGEN_ACCEPTS_NONE);
     define_class(description, "inline", CGEN_ACCEPTS_INLINE);
     define_class(description, "literal", CGEN_ACCEPTS_LITERAL);
     define_class(description, "number", CGEN_ACCEPTS_NUMBER);
@@ -267,6 +275,7 @@ const StatementKind register_statements[] = {
     {"registers", read_registers, NULL},
     {"name file", read_register_name, NULL},
     {"align", read_alignment, NULL},
+    {"halves", read_halves, NULL},
     {"integers", read_integers, NULL},
     {"constant", read_fraction, NULL},
     {"literal", read_literal, finish_codes},

@@ -88,7 +88,7 @@ static void parse_statement(Parser *parser) {
         expect(parser, '=');
     }
     reader->principal = 0;
-    Value value = parse_instruction(parser);
+    Value value = parse_ir_instruction(parser);
     locate_at(parser, start);
     if (value)
         define_value(parser, name, value);

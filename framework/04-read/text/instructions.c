@@ -223,7 +223,7 @@ static void parse_terminator(Parser *parser, uint32_t operation) {
         reader_add(parser->reader, &(Node){.operation = CGEN_OP_UNREACHABLE});
 }
 
-Value parse_instruction(Parser *parser) {
+Value parse_ir_instruction(Parser *parser) {
     Keyword keyword = peek_keyword(parser);
     if (keyword.class < KEYWORD_BINARY || keyword.class > KEYWORD_INSTRUCTION)
         expected(parser, "an instruction");

@@ -261,7 +261,7 @@ Metadata metadata_in_text(Reader *reader, uint32_t handle);
 
 void parse_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters);
 /* Returns 0 if it gives no value. */
-Value parse_instruction(Parser *parser);
+Value parse_ir_instruction(Parser *parser);
 Value parse_call(Parser *parser, uint32_t flags);
 Value parse_value(Parser *parser, Type type);
 Block parse_block(Parser *parser);

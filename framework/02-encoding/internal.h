@@ -1,0 +1,77 @@
+/* What the encoder, decoder, printer and parser share. */
+#ifndef CGEN_ENCODING_INTERNAL_H
+#define CGEN_ENCODING_INTERNAL_H
+
+#include "02-encoding/encoding.h"
+
+#include <cgen/syntax.h>
+
+enum {
+    HALF_MODIFIERS = CGEN_MODIFIER_LOW_HALF | CGEN_MODIFIER_HIGH_HALF,
+    HALF_BIT = CGEN_MODIFIER_HIGH_HALF << CGEN_SLOT_MODIFIER_SHIFT,
+    PACKED_HALF_BIT = 1 << 7,
+    PAIR_FLAGS = CGEN_LAYOUT_FIRST_OF_PAIR | CGEN_LAYOUT_SECOND_OF_PAIR,
+};
+
+/* The slots of a layout that the processor has. */
+#define FOR_EACH_SLOT(slot, target, layout)                             \
+    for (const CgenSlot *slot = (target)->slots + (layout)->first_slot, \
+                        *slots_end = (slot) + (layout)->slot_count;     \
+         (slot) < slots_end; (slot)++)                                  \
+        if ((target)->holds[(slot)->requirement])
+
+static inline uint32_t piece_mask(CgenPiece piece) {
+    return (uint32_t)((UINT64_C(1) << piece.width) - 1);
+}
+
+static inline bool fits_width(int64_t value, uint32_t width) {
+    return value >= -(INT64_C(1) << (width - 1)) && value < INT64_C(1) << width;
+}
+
+static inline bool is_narrow_type(uint32_t type) {
+    return type >= CGEN_VALUE_I16 && type <= CGEN_VALUE_BF16;
+}
+
+/* Of a slot with CGEN_SLOT_BANK_BIT. */
+static inline uint32_t slot_bank_bit(const CgenSlot *slot) {
+    return 0x80000000u >> __builtin_clz(slot->covered & CGEN_SLOT_CODE_MASK);
+}
+
+static inline bool slot_names_halves(const Target *target, const CgenSlot *slot) {
+    return (slot->modifiers & HALF_MODIFIERS) && target->holds[target->image->halves_requirement];
+}
+
+/* The bits that an inline constant stands for in an operand of this type. */
+int64_t inline_value(const Target *target, const CgenConstant *constant, uint32_t type);
+/* The literal word for an immediate operand. False if there is none. */
+bool literal_word(const CgenOperand *operand, uint32_t type, uint32_t *word);
+
+static inline CgenSyntaxContext syntax_context(const Target *target,
+                                               const CgenInstruction *instruction) {
+    return (CgenSyntaxContext){target->image, &target->features, target->holds, instruction, false};
+}
+
+/* The hook of a slot in CGEN_STYLE_HOOK, or NULL if the family lacks it. */
+const CgenNotation *slot_notation(const Target *target, const CgenSlot *slot);
+/* The first word of the vocabulary of a slot in CGEN_STYLE_WORD. */
+const CgenWord *slot_vocabulary(const Target *target, const CgenSlot *slot);
+/* Objects to a value that the style of its slot has no way to write. The form must be set. */
+Objection notation_objection(const Target *target, const CgenInstruction *instruction);
+
+/* The instruction as the slots of a hooked form take it, in `buffer`. */
+const CgenInstruction *complete_instruction(const Target *target,
+                                            const CgenInstruction *instruction, uint32_t form,
+                                            InstructionBuffer *buffer);
+
+/* Gives positional operands their flags, and tied sources their registers. */
+void finish_operands(const Target *target, CgenInstruction *instruction);
+
+/* As encode_instruction, but with virtual operands, whose fields mean nothing. */
+bool encode_virtual(const Target *target, const CgenInstruction *instruction,
+                    const uint8_t *unit_banks, Encoding *encoding);
+
+/* What stands against the form that comes nearest to taking the instruction. */
+Objection nearest_objection(const Target *target, const CgenInstruction *instruction,
+                            const uint8_t *unit_banks);
+
+#endif
