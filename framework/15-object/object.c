@@ -125,7 +125,8 @@ void object_align(Object *object, uint32_t alignment, uint32_t word) {
     if (section->alignment < alignment)
         section->alignment = alignment;
     uint64_t gap = round_up(section->size, alignment) - section->size;
-    object_append(object, NULL, word ? gap % sizeof word : gap);
+    bool is_one_byte = word == (word & UINT8_MAX) * 0x01010101u;
+    object_append(object, word && is_one_byte ? &word : NULL, word ? gap % sizeof word : gap);
     while (section->size % alignment)
         object_append(object, &word, sizeof word);
 }

@@ -1,100 +1,12 @@
-/* LLVM's calling convention, so that calls link with its code in both directions.
- *
- * Arguments come as words. They go in v0 to v30, or with `inreg` in the scalar registers below s30
- * that carry no input, and then on the stack, from the callee's stack pointer up. Results come back
- * in v0 to v31. A call destroys what its callee is known to write, else all that is not saved. */
+/* Selection of parameters, calls and returns. convention.c says where everything lies. */
 #include "state.h"
 
 enum {
     RESULT_WORD_LIMIT = 32,
-    LDS_KERNEL_ID = REGISTER_S0 + 15, /* LLVM's, for a table of LDS addresses that cgen lacks */
     CLOBBER_RANGE_LIMIT = REGISTER_COUNT / 2,
     RANGE_SIZE_LIMIT = 32,
+    REGISTER_TAIL_CALLEE = REGISTER_S0 + 44, /* which an epilogue leaves alone */
 };
-
-/* Saved and unsaved registers alternate in eights, so that any budget has some of both. */
-bool is_callee_saved(uint32_t number) {
-    if (number >= REGISTER_A0)
-        return number - REGISTER_A0 >= 32;
-    if (number >= REGISTER_V0)
-        return number - REGISTER_V0 >= 40 && (number - REGISTER_V0) / 8 % 2 == 1;
-    if (number >= REGISTER_VCC)
-        return false;
-    return number >= 96 || (number >= REGISTER_STACK && number / 8 % 2 == 0);
-}
-
-/* Accumulators that are a file of their own are never saved. */
-bool callee_saves(CgenContext *context, uint32_t number) {
-    return is_callee_saved(number) &&
-           (number < REGISTER_A0 || has_feature(context, "unified-accumulators"));
-}
-
-/* Bit N: whether scalar register N may take an argument. LLVM hands on the registers of the inputs
- * that the callee's attributes rule out. */
-static uint32_t scalar_argument_registers(CgenContext *context, CgenSymbol callee) {
-    uint32_t registers = (1u << REGISTER_RETURN_ADDRESS) - 1;
-    Inputs excluded = callee ? excluded_inputs(context, callee) : 0;
-    if (excluded)
-        excluded &= ~usage_of(context, callee)->inputs;
-    for (Input input = 0; input < INPUT_COUNT; input++)
-        if (!(excluded & INPUT_BIT(input)))
-            registers &= ~(((1u << input_register(input).size) - 1) << input_register(input).id);
-    if (!callee || !context->ir->attribute(context, callee, "amdgpu-no-lds-kernel-id"))
-        registers &= ~(1u << LDS_KERNEL_ID);
-    if (scratch_is_buffer(context))
-        registers &= ~((1u << scratch_resource().size) - 1);
-    return registers;
-}
-
-static bool has_scalar_arguments(const CgenSignature *signature) {
-    uint32_t passing = 0;
-    for (uint32_t index = 0; index < signature->parameter_count; index++)
-        passing |= signature->parameters[index].passing;
-    return passing & CGEN_PASS_IN_REGISTER;
-}
-
-/* Also gives the bytes that the arguments take on the stack. */
-static Place *place_arguments(CgenContext *context, const CgenSignature *signature,
-                              CgenSymbol callee, uint32_t *stack_bytes) {
-    Place *places = allocate_in_function(context, signature->parameter_count * sizeof(Place));
-    uint32_t scalars =
-        has_scalar_arguments(signature) ? scalar_argument_registers(context, callee) : 0;
-    uint32_t vector = REGISTER_V0;
-    uint32_t top = 0;
-    for (uint32_t index = 0; index < signature->parameter_count; index++) {
-        const CgenParameter *parameter = &signature->parameters[index];
-        if (parameter->passing & CGEN_PASS_BY_VALUE) {
-            places[index].offset =
-                (uint32_t)align_up(top, larger_of(parameter->alignment, WORD_BYTES));
-            top = places[index].offset +
-                  (uint32_t)align_up(larger_of(parameter->pointee_size, 1), WORD_BYTES);
-        } else if (parameter->passing & CGEN_PASS_IN_REGISTER && scalars) {
-            places[index] =
-                (Place){.is_register = true, .number = (uint32_t)__builtin_ctz(scalars)};
-            scalars &= scalars - 1;
-        } else if (vector < REGISTER_WORKITEM_IDS) {
-            places[index] = (Place){.is_register = true, .number = vector++};
-        } else {
-            places[index].offset = top;
-            top += WORD_BYTES;
-        }
-    }
-    *stack_bytes = top;
-    return places;
-}
-
-void place_parameters(CgenContext *context) {
-    Current *current = current_function(context);
-    if (current->places)
-        return;
-    const CgenSignature *signature = context->selection->signature(context);
-    uint32_t bytes;
-    current->places = place_arguments(context, signature, current->symbol, &bytes);
-    current->incoming_bytes = (uint32_t)align_up(bytes, STACK_ALIGNMENT);
-    current->parameter_count = signature->parameter_count;
-    current->parameters =
-        allocate_in_function(context, signature->parameter_count * sizeof(CgenOperand));
-}
 
 static Bank bank_of_register(uint32_t number) {
     return number < REGISTER_V0 ? BANK_SGPR : BANK_VGPR;
@@ -207,17 +119,6 @@ static void pass_inputs(CgenContext *context, OperandList *list, Inputs inputs) 
         pass(context, list, packed_workitem_ids(context, inputs), REGISTER_WORKITEM_IDS);
 }
 
-static bool is_clobbered(CgenContext *context, const CgenRegisterSet *known, uint32_t number) {
-    if (number == REGISTER_SCC || number == REGISTER_M0)
-        return true;
-    if ((number >= REGISTER_TTMP0 && number < REGISTER_V0) || is_reserved_register(context, number))
-        return false;
-    if (known)
-        return cgen_set_has(known, number);
-    return !callee_saves(context, number) &&
-           (number < REGISTER_A0 || has_feature(context, "mai-insts"));
-}
-
 /* All but the registers in `defined`, which the call's results take. */
 static void add_clobbers(CgenContext *context, OperandList *list, CgenSymbol callee,
                          const CgenRegisterSet *defined) {
@@ -276,16 +177,35 @@ static void deliver_results(CgenContext *context, CgenValue value, const CgenOpe
     deliver(context, value, whole);
 }
 
+static CgenSymbol callee_of(CgenContext *context, const CgenNode *call) {
+    const CgenNode *target = ir_node(context, call->operands[0]);
+    return target->operation == CGEN_OP_SYMBOL ? target->detail.symbol : 0;
+}
+
+/* Adds the arguments and the inputs, and counts what the callee uses as the caller's. */
+static void pass_all(CgenContext *context, OperandList *list, const CgenNode *call) {
+    CgenSymbol callee = callee_of(context, call);
+    Usage outgoing = {0};
+    const Place *places =
+        place_arguments(context, call->detail.call, callee, &outgoing.stack_bytes);
+    merge_usage(&current_function(context)->usage, &outgoing);
+    merge_usage(&current_function(context)->usage, usage_of(context, callee));
+    pass_inputs(context, list, inputs_for(context, callee));
+    pass_arguments(context, list, call, places);
+}
+
+static void emit_transfer(CgenContext *context, const char *name, const OperandList *list) {
+    emit_operands(context, required_name(context, CGEN_NAME_OPERATION, name),
+                  CGEN_INSTRUCTION_BARRIER, list->items, list->count);
+}
+
 void select_call(CgenContext *context, CgenValue value) {
     Current *current = current_function(context);
+    if (value == current->tail_call)
+        return;
+    current->is_returned_to = true;
     const CgenNode call = *ir_node(context, value);
-    const CgenNode *target = ir_node(context, call.operands[0]);
-    CgenSymbol callee = target->operation == CGEN_OP_SYMBOL ? target->detail.symbol : 0;
-    Usage outgoing = {0};
-    const Place *places = place_arguments(context, call.detail.call, callee, &outgoing.stack_bytes);
-    merge_usage(&current->usage, &outgoing);
-    merge_usage(&current->usage, usage_of(context, callee));
-
+    CgenSymbol callee = callee_of(context, &call);
     uint32_t words = checked_result_words(
         context, value, call.type == CGEN_VOID ? 0 : larger_of(CGEN_LENGTH_OF(call.type), 1));
     OperandList list = new_operand_list(context, 2 + call.operand_count + INPUT_COUNT + words +
@@ -293,21 +213,54 @@ void select_call(CgenContext *context, CgenValue value) {
     list.items[list.count++] =
         fixed_to(new_virtual(context, BANK_SGPR, 2), REGISTER_RETURN_ADDRESS);
     list.items[list.count++] = callee_address(context, value, call.operands[0], callee);
-    pass_inputs(context, &list, inputs_for(context, callee));
-    pass_arguments(context, &list, &call, places);
+    pass_all(context, &list, &call);
     const CgenOperand *results = add_results(context, &list, words);
     CgenRegisterSet defined = {0};
     cgen_set_add(&defined, REGISTER_RETURN_ADDRESS, 2);
     cgen_set_add(&defined, REGISTER_V0, words);
     add_clobbers(context, &list, callee, &defined);
-    emit_operands(context, required_name(context, CGEN_NAME_OPERATION, "s_swappc_b64"),
-                  CGEN_INSTRUCTION_BARRIER, list.items, list.count);
+    emit_transfer(context, "s_swappc_b64", &list);
     if (words && context->selection->is_used(context, value))
         deliver_results(context, value, results, words);
 }
 
 void emit_end(CgenContext *context) {
-    EMIT_FLAGGED(context, CGEN_INSTRUCTION_BARRIER, "s_endpgm", immediate(0));
+    emit_transfer(context, "s_endpgm", &(OperandList){0});
+}
+
+static bool is_word_of(CgenContext *context, CgenValue word, CgenValue tuple, uint32_t index) {
+    const CgenNode *node = ir_node(context, word);
+    return word == tuple ? index == 0
+                         : node->operation == CGEN_OP_PART && node->operands[0] == tuple &&
+                               node->detail.index == index;
+}
+
+/* The call that can return in the function's stead, or 0. The function has one return, which all
+ * its lanes reach, and the callee's stack must start empty where this frame does. */
+static CgenValue find_tail_call(CgenContext *context, CgenValue exit, const CgenNode *node) {
+    CgenValue value = context->selection->previous(context, exit);
+    while (value && ir_node(context, value)->operation == CGEN_OP_PART)
+        value = context->selection->previous(context, value);
+    const CgenNode *call = value ? ir_node(context, value) : NULL;
+    if (!call || call->operation != CGEN_OP_CALL || !(call->flags & CGEN_FLAG_TAIL))
+        return 0;
+    for (uint32_t word = 0; word < node->operand_count; word++)
+        if (!is_word_of(context, node->operands[word], value, word))
+            return 0;
+    uint32_t stack_bytes;
+    place_arguments(context, call->detail.call, callee_of(context, call), &stack_bytes);
+    return stack_bytes ? 0 : value;
+}
+
+static void select_tail_call(CgenContext *context, CgenValue value, CgenOperand return_address) {
+    const CgenNode call = *ir_node(context, value);
+    OperandList list = new_operand_list(context, 2 + call.operand_count + INPUT_COUNT);
+    list.items[list.count++] =
+        fixed_to(callee_address(context, value, call.operands[0], callee_of(context, &call)),
+                 REGISTER_TAIL_CALLEE);
+    list.items[list.count++] = with_flags(return_address, CGEN_OPERAND_IMPLICIT);
+    pass_all(context, &list, &call);
+    emit_transfer(context, "s_setpc_b64", &list);
 }
 
 void select_return(CgenContext *context, CgenValue value) {
@@ -318,15 +271,19 @@ void select_return(CgenContext *context, CgenValue value) {
     }
     const CgenNode node = *ir_node(context, value);
     uint32_t words = checked_result_words(context, value, node.operand_count);
-    if (current->return_address.kind == CGEN_OPERAND_NONE)
-        current->return_address = new_virtual(context, BANK_SGPR, 2);
+    current->return_address = new_virtual(context, BANK_SGPR, 2);
+    CgenOperand return_address = fixed_to(current->return_address, REGISTER_RETURN_ADDRESS);
+    current->tail_call = find_tail_call(context, value, &node);
+    if (current->tail_call) {
+        select_tail_call(context, current->tail_call, return_address);
+        return;
+    }
     OperandList list = new_operand_list(context, 1 + words);
-    list.items[list.count++] = fixed_to(current->return_address, REGISTER_RETURN_ADDRESS);
+    list.items[list.count++] = return_address;
     for (uint32_t word = 0; word < words; word++) {
         CgenOperand source = context->selection->source(context, node.operands[word], 0, 1);
         if (source.kind != CGEN_OPERAND_NONE)
             pass(context, &list, source, REGISTER_V0 + word);
     }
-    emit_operands(context, required_name(context, CGEN_NAME_OPERATION, "s_setpc_b64"),
-                  CGEN_INSTRUCTION_BARRIER, list.items, list.count);
+    emit_transfer(context, "s_setpc_b64", &list);
 }

@@ -76,7 +76,8 @@ static uint32_t carrier_loads(CgenContext *context, const Saves *saves) {
 
 static Saves *plan_saves(CgenContext *context, const Current *current, const CgenRegisterUse *use) {
     Saves *saves = allocate_in_function(context, sizeof(Saves));
-    saves->moves_frame = has_stack_above(current);
+    saves->moves_frame = current->is_returned_to || current->moves_stack ||
+                         cgen_set_has(&use->named, REGISTER_FRAME);
     for (uint32_t number = REGISTER_FRAME; number < REGISTER_VCC; number++)
         if (number == REGISTER_FRAME
                 ? saves->moves_frame

@@ -285,6 +285,10 @@ Entry *describe_kernel(CgenContext *context, const Kernel *kernel, const Descrip
     const char *version = context->object->module_flag(context, "!opencl.ocl.version");
     add_text(context, map, ".language", version ? "OpenCL C" : NULL);
     add_numbers(context, map, ".language_version", version, 2);
+    if (context->ir->attribute(context, kernel->symbol, "device-init"))
+        add_text(context, map, ".kind", "init");
+    else if (context->ir->attribute(context, kernel->symbol, "device-fini"))
+        add_text(context, map, ".kind", "fini");
     add_resources(context, map, kernel, descriptor);
     if (has_feature(context, "mai-insts"))
         add_number(context, map, ".agpr_count", agprs);

@@ -122,6 +122,8 @@ typedef struct Current {
     uint32_t registers[INPUT_COUNT], preload_register, wave_offset_register;
 
     bool has_calls;
+    bool is_returned_to; /* by a call other than this one: */
+    CgenValue tail_call;
     bool allocates_dynamically;
     bool moves_stack;        /* reads or sets the stack pointer, as dynamic allocation does */
     uint32_t incoming_bytes; /* of the parameters on the stack, which the frame starts with */
@@ -248,7 +250,7 @@ CgenOperand load_scalar_pair(CgenContext *context, CgenOperand address, uint32_t
 /* An operand in scalar registers; of a per-lane one, the first active lane's value. */
 CgenOperand first_lane(CgenContext *context, CgenOperand operand);
 
-/* calls.c */
+/* convention.c */
 
 /* Where a word of a call's arguments lies: in a register, else at an offset on the stack. */
 typedef struct Place {
@@ -259,6 +261,14 @@ typedef struct Place {
 bool callee_saves(CgenContext *context, uint32_t number);
 /* Sets the current function's `places` and what follows from them, unless that is done. */
 void place_parameters(CgenContext *context);
+/* Also gives the bytes that the arguments take on the stack. */
+Place *place_arguments(CgenContext *context, const CgenSignature *signature, CgenSymbol callee,
+                       uint32_t *stack_bytes);
+/* Whether a call destroys a register; `known` is its callee's `clobbers`. */
+bool is_clobbered(CgenContext *context, const CgenRegisterSet *known, uint32_t number);
+
+/* calls.c */
+
 void select_parameter(CgenContext *context, CgenValue value);
 void select_call(CgenContext *context, CgenValue value);
 void select_return(CgenContext *context, CgenValue value);

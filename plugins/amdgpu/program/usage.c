@@ -135,6 +135,6 @@ void record_usage(CgenContext *context, const CgenRegisterUse *use) {
         return;
     merge_usage(&state->largest, usage);
     uint32_t flags = summary_of(context, current->symbol)->flags;
-    if (flags & CGEN_SYMBOL_BOUND && !(flags & CGEN_SYMBOL_WEAK))
+    if (flags & CGEN_SYMBOL_BOUND && !(flags & CGEN_SYMBOL_WEAK) && !current->tail_call)
         symbol->clobbers = clobbers_of(context, use);
 }
