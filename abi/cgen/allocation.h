@@ -50,7 +50,7 @@ typedef struct CgenRegisterRules {
 typedef struct CgenSpillArea {
     uint32_t scalar_slots, lane_slots; /* in words */
     /* The per-lane registers that hold the scalars' slots, and so change in inactive lanes too. No
-     * call destroys them. */
+     * call destroys them. There is at least one, but they may not hold all the slots. */
     const uint32_t *whole_wave;
     uint32_t whole_wave_count;
     CgenRegisterSet used; /* all that the function's instructions name or destroy */

@@ -7,8 +7,9 @@
 #include <glib.h>
 
 enum {
-    ROW_LIMIT = 4,     /* the most words that one access moves */
-    SEARCH_LIMIT = 64, /* slots that are looked at for a row, before new ones are taken */
+    ROW_LIMIT = 4,        /* the most words that one access moves */
+    SEARCH_LIMIT = 64,    /* slots that are looked at for a row, before new ones are taken */
+    WHOLE_WAVE_SHARE = 4, /* one in so many free registers may hold scalars */
 };
 
 typedef struct Tenancy {
@@ -90,7 +91,7 @@ static uint32_t row_length(const Letting *letting, uint32_t index) {
     return length;
 }
 
-/* The lowest per-lane registers that no instruction names or destroys. */
+/* The lowest per-lane registers that no instruction names or destroys, up to a share of them. */
 static void reserve_whole_wave_registers(MachineFunction *machine, uint32_t count) {
     RegisterSet named = {0};
     for (uint32_t block = 0; block < machine->blocks.count; block++) {
@@ -108,8 +109,9 @@ static void reserve_whole_wave_registers(MachineFunction *machine, uint32_t coun
     uint32_t bank = machine->compilation->target->vector_bank;
     Mask available =
         mask_without(bank_mask(&allocation->rules.usable, bank), bank_mask(&named, bank));
-    if (mask_count(available) < count)
+    if (mask_is_empty(available))
         fail_for_lack_of_registers(machine, 0, bank);
+    count = MIN(count, (mask_count(available) + WHOLE_WAVE_SHARE - 1) / WHOLE_WAVE_SHARE);
     uint32_t *registers = NEW_UNSET(machine->arena, uint32_t, count);
     for (uint32_t index = 0; index < count; index++) {
         registers[index] = mask_take_first(&available, bank);

@@ -19,7 +19,8 @@ typedef struct AllocationState {
 
     const CgenSpillArea *spills;
     uint32_t first_spill_accumulator, spill_accumulators; /* these hold the first slots */
-    uint32_t spill_offset;                                /* of the other slots, in the frame */
+    uint32_t scalars_in_lanes; /* likewise, in the whole-wave registers */
+    uint32_t spill_offset;     /* of the other slots, in the frame */
 } AllocationState;
 
 static inline AllocationState *allocation_state(const CgenContext *context) {

@@ -1,5 +1,5 @@
-/* Spilled values. A scalar's slot is one lane of a VGPR. A vector's is an accumulator, while the
- * function has some to spare, and beyond those a word of its frame. */
+/* Spilled values. A scalar's slot is one lane of a VGPR, and a vector's an accumulator that the
+ * function has to spare. Beyond those, either is a word of its frame. */
 #include "allocation.h"
 
 #include "../emit.h"
@@ -30,7 +30,12 @@ void begin_spills(CgenContext *context, const CgenSpillArea *area) {
     AllocationState *state = allocation_state(context);
     state->spills = area;
     find_spare_accumulators(context, area);
-    uint32_t words = area->lane_slots - state->spill_accumulators;
+    uint32_t lanes = family_of(context)->wave_size;
+    state->scalars_in_lanes = area->scalar_slots <= area->whole_wave_count * lanes
+                                  ? area->scalar_slots
+                                  : (area->whole_wave_count - 1) * lanes;
+    uint32_t words =
+        area->lane_slots - state->spill_accumulators + area->scalar_slots - state->scalars_in_lanes;
     if (words)
         state->spill_offset = frame_allocate(context, words * WORD_BYTES, WORD_BYTES);
     for (uint32_t index = 0; index < area->whole_wave_count; index++)
@@ -45,6 +50,31 @@ static void access_lane(CgenContext *context, bool is_store, CgenOperand scalar,
         EMIT(context, "v_writelane_b32", holder, scalar, immediate(slot % lanes), holder);
     else
         EMIT(context, "v_readlane_b32", scalar, holder, immediate(slot % lanes));
+}
+
+/* The scalar goes through lane 0 of the last whole-wave register, while the lanes after it keep
+ * EXEC. The scalar's own register helps to bring that back. */
+static void access_scalar_in_frame(CgenContext *context, bool is_store, CgenOperand scalar,
+                                   uint32_t slot) {
+    const AllocationState *state = allocation_state(context);
+    CgenOperand holder =
+        physical(state->spills->whole_wave[state->spills->whole_wave_count - 1], 1);
+    uint32_t word =
+        state->spills->lane_slots - state->spill_accumulators + slot - state->scalars_in_lanes;
+    if (is_store)
+        EMIT(context, "v_writelane_b32", holder, scalar, immediate(0), holder);
+    for (uint32_t half = 0; half < mask_size(context); half++) {
+        CgenOperand exec = physical(REGISTER_EXEC + half, 1);
+        EMIT(context, "v_writelane_b32", holder, exec, immediate(1 + half), holder);
+        EMIT_FLAGGED(context, CGEN_INSTRUCTION_BARRIER, "s_mov_b32", exec, immediate(!half));
+    }
+    (is_store ? frame_store : frame_load)(context, holder, state->spill_offset + word * WORD_BYTES);
+    for (uint32_t half = 0; half < mask_size(context); half++) {
+        EMIT(context, "v_readlane_b32", scalar, holder, immediate(1 + half));
+        EMIT_FLAGGED(context, CGEN_INSTRUCTION_BARRIER, "s_mov_b32",
+                     physical(REGISTER_EXEC + half, 1), scalar);
+    }
+    EMIT(context, "v_readlane_b32", scalar, holder, immediate(0));
 }
 
 static void access_frame(CgenContext *context, bool is_store, CgenOperand data, uint32_t slot) {
@@ -73,7 +103,8 @@ static void access_slots(CgenContext *context, bool is_store, CgenOperand data, 
         CgenOperand one = part_of(data, word, 1);
         CgenOperand accumulator = physical(state->first_spill_accumulator + slot, 1);
         if (data.id < REGISTER_V0) {
-            access_lane(context, is_store, one, slot);
+            (slot < state->scalars_in_lanes ? access_lane
+                                            : access_scalar_in_frame)(context, is_store, one, slot);
         } else if (slot < state->spill_accumulators) {
             move(context, is_store ? accumulator : one, is_store ? one : accumulator);
         } else {
