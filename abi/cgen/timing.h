@@ -17,9 +17,10 @@
 #define CGEN_SECTION_EVENTS CGEN_TIMING_SECTION(3)         /* CgenEvent */
 #define CGEN_SECTION_HAZARDS CGEN_TIMING_SECTION(4)        /* CgenHazard */
 #define CGEN_SECTION_SEQUENCES CGEN_TIMING_SECTION(5)      /* CgenSequenceName */
-#define CGEN_SECTION_SEQUENCE_ITEMS CGEN_TIMING_SECTION(6) /* CgenSequenceItem; the first is none \
-                                                            */
-#define CGEN_SECTION_ROLES CGEN_TIMING_SECTION(7)          /* CgenRole */
+#define CGEN_SECTION_SEQUENCE_ITEMS                                                      \
+    CGEN_TIMING_SECTION(6)                        /* CgenSequenceItem; the first is none \
+                                                   */
+#define CGEN_SECTION_ROLES CGEN_TIMING_SECTION(7) /* CgenRole */
 
 /* The last limits the hazards of one processor, and the others what an image has. */
 enum { CGEN_MAX_COUNTERS = 16, CGEN_MAX_EVENTS = 32, CGEN_MAX_PIPES = 4, CGEN_MAX_HAZARDS = 64 };
@@ -36,6 +37,7 @@ typedef enum CgenStepFlag {
     CGEN_STEP_OVERLAPPING = 1 << 8, /* a result lies on one of the instruction's own sources */
     CGEN_STEP_MUTABLE = 1 << 9,     /* the instruction lacks CGEN_INSTRUCTION_INVARIANT */
     CGEN_STEP_ATTRIBUTE = 1 << 10,  /* it has `attribute`, with one of `attribute_bits` if any */
+    CGEN_STEP_COMPILED = 1 << 11,   /* it lacks CGEN_INSTRUCTION_VERBATIM */
 } CgenStepFlag;
 
 /* Picks out instructions and, if it reads or writes, those of their operands that lie in a range
@@ -79,9 +81,10 @@ typedef struct CgenEvent {
 typedef enum CgenHazardFlag {
     CGEN_HAZARD_TIMED = 1 << 0,       /* ends by itself after `distance` */
     CGEN_HAZARD_ADDS_PASSES = 1 << 1, /* plus the CGEN_ROLE_PASSES of its first instruction */
-    CGEN_HAZARD_STICKY = 1 << 2,  /* nothing undoes its first step, which callers may have made */
-    CGEN_HAZARD_FLUSHED = 1 << 3, /* is remedied before any call or return */
-    CGEN_HAZARD_PAIRS = 1 << 4,   /* its first step affects both registers of an even pair */
+    CGEN_HAZARD_STICKY = 1 << 2,    /* nothing undoes its first step, which callers may have made */
+    CGEN_HAZARD_FLUSHED = 1 << 3,   /* is remedied before any call or return */
+    CGEN_HAZARD_PAIRS = 1 << 4,     /* its first step affects both registers of an even pair */
+    CGEN_HAZARD_INHERITED = 1 << 5, /* has begun at a function's start and after each call */
 } CgenHazardFlag;
 
 /* Adjacent steps, of which any will do. */

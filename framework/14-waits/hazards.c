@@ -30,7 +30,7 @@ typedef struct Hazards {
     Timing *timing;
     MachineFunction *machine;
     Arena *arena;
-    uint64_t relevant, timed, sticky, flushed;
+    uint64_t relevant, timed, sticky, flushed, inherited;
     uint64_t ended_by_counter[CGEN_MAX_COUNTERS];
     Marks marks[CGEN_MAX_HAZARDS];
     bool is_kernel;
@@ -278,12 +278,13 @@ static void fill_set(Hazards *hazards, uint32_t start, uint32_t word_count, uint
         hazards->words[start + index] = word;
 }
 
-/* Another function may have made the first step of a sticky hazard on any register. */
-static void note_other_function(Hazards *hazards) {
-    FOR_EACH_BIT(index, hazards->sticky)
+/* Makes the first step of some hazards on every register, as unknown code may have done. */
+static void assume_begun(Hazards *hazards, uint64_t which) {
+    FOR_EACH_BIT(index, which)
         fill_set(hazards, hazards->marks[index].begun, hazards->marks[index].word_count,
                  UINT64_MAX);
-    hazards->begun |= hazards->sticky;
+    hazards->begun |= which & hazards->sticky;
+    hazards->armed |= which & hazards->inherited;
 }
 
 /* Both kinds. */
@@ -346,7 +347,7 @@ static void make_steps(Hazards *hazards, const MachineInstruction *instruction,
     FOR_EACH_BIT(index, profile->advances & hazards->begun)
         arm_marks(hazards, (uint32_t)index, instruction);
     if (profile->is_call)
-        note_other_function(hazards);
+        assume_begun(hazards, hazards->inherited | hazards->sticky);
 }
 
 static void add_need(const Hazards *hazards, Need *need, uint32_t index, uint32_t wait_states,
@@ -495,8 +496,8 @@ static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits 
     hazards->edits = edits;
     for (uint32_t index = 0; index < in.count; index++)
         load_fact(hazards, in.items[index]);
-    if (!block && !hazards->is_kernel)
-        note_other_function(hazards);
+    if (!block)
+        assume_begun(hazards, hazards->inherited | (hazards->is_kernel ? 0 : hazards->sticky));
     for (uint32_t first = 0, end; first < code.count; first = end) {
         end = group_end(code, first);
         if (!is_pseudo(&code.items[first]))
@@ -564,6 +565,7 @@ void avoid_hazards(Compilation *compilation) {
     if (!hazards.relevant)
         return;
     hazards.sticky = hazards_with(timing, CGEN_HAZARD_STICKY) & hazards.relevant;
+    hazards.inherited = hazards_with(timing, CGEN_HAZARD_INHERITED) & hazards.relevant;
     FOR_EACH_BIT(index, hazards.relevant)
         FOR_EACH_BIT(counter, timing->hazards[index]->ending_counters)
             hazards.ended_by_counter[counter] |= BIT(index);

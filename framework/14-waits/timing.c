@@ -191,5 +191,7 @@ bool meets_conditions(const CgenStep *step, const MachineInstruction *instructio
         return false;
     if (step->flags & CGEN_STEP_MUTABLE && instruction->flags & CGEN_INSTRUCTION_INVARIANT)
         return false;
+    if (step->flags & CGEN_STEP_COMPILED && instruction->flags & CGEN_INSTRUCTION_VERBATIM)
+        return false;
     return !(step->flags & CGEN_STEP_OVERLAPPING) || overwrites_source(instruction);
 }

@@ -116,8 +116,11 @@ bool meets_conditions(const CgenStep *step, const MachineInstruction *instructio
 
 /* Whether a step takes an instruction of one of its operations, leaving aside the registers. */
 static inline bool step_admits(const CgenStep *step, const MachineInstruction *instruction) {
-    return !(step->flags & (CGEN_STEP_ATTRIBUTE | CGEN_STEP_MUTABLE | CGEN_STEP_OVERLAPPING)) ||
-           meets_conditions(step, instruction);
+    enum {
+        CONDITIONS =
+            CGEN_STEP_ATTRIBUTE | CGEN_STEP_MUTABLE | CGEN_STEP_OVERLAPPING | CGEN_STEP_COMPILED
+    };
+    return !(step->flags & CONDITIONS) || meets_conditions(step, instruction);
 }
 
 /* The most that each of some counters may be. A zeroed one asks for nothing. */

@@ -1,6 +1,6 @@
 /* The `hazard` statement:
  *
- *     hazard NAME [sticky] [pairs] [flushed]
+ *     hazard NAME [sticky] [pairs] [flushed] [inherited]
  *         first STEP
  *         [middle STEP]
  *         last STEP, ...
@@ -92,12 +92,14 @@ static void check_hazard(const Line *line, const CgenHazard *hazard) {
     bool is_timed = hazard->flags & CGEN_HAZARD_TIMED;
     if (!hazard->first || !hazard->last.count)
         line_fail(line, "a hazard needs a 'first' and a 'last' line");
-    if (!is_timed && !hazard->endings.count && !hazard->ending_counters)
-        line_fail(line, "a hazard needs a 'within' or an 'until' line");
+    if (!is_timed && !hazard->endings.count && !hazard->ending_counters && !hazard->remedy)
+        line_fail(line, "a hazard needs a 'within', an 'until' or a 'remedy' line");
     if (hazard->clock && !hazard->remedy)
         line_fail(line, "no-operations do not count toward this distance, so it needs a 'remedy'");
     if (hazard->flags & CGEN_HAZARD_STICKY && (is_timed || !hazard->middle))
         line_fail(line, "a sticky hazard has a 'middle' line and no 'within' line");
+    if (hazard->flags & CGEN_HAZARD_INHERITED && (is_timed || hazard->middle))
+        line_fail(line, "an inherited hazard has neither a 'middle' nor a 'within' line");
 }
 
 void read_hazard(TimingTables *tables, Line *line) {
@@ -106,6 +108,7 @@ void read_hazard(TimingTables *tables, Line *line) {
     hazard.flags |= line_accept(line, "sticky") ? CGEN_HAZARD_STICKY : 0;
     hazard.flags |= line_accept(line, "pairs") ? CGEN_HAZARD_PAIRS : 0;
     hazard.flags |= line_accept(line, "flushed") ? CGEN_HAZARD_FLUSHED : 0;
+    hazard.flags |= line_accept(line, "inherited") ? CGEN_HAZARD_INHERITED : 0;
     for (Line *clause = line->children; clause; clause = clause->next)
         read_clause(tables, clause, &hazard);
     check_hazard(line, &hazard);

@@ -24,6 +24,7 @@ static const Qualifier instruction_qualifiers[] = {
     {"other", CGEN_STEP_OTHER},
     {"overlapping", CGEN_STEP_OVERLAPPING},
     {"mutable", CGEN_STEP_MUTABLE},
+    {"compiled", CGEN_STEP_COMPILED},
     {0},
 };
 

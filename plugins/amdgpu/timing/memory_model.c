@@ -78,7 +78,8 @@ static void emit_step(CgenContext *context, Step step, uint32_t reach) {
 
 static void add_policy(CgenContext *context, CachePolicy *policy, Step step, uint32_t reach) {
     CgenSequence sequence = find_step(context, step, reach);
-    for (uint32_t index = 0; index < sequence.attribute_count && index < CACHE_POLICY_MAX; index++)
+    for (uint32_t index = 0; index < sequence.attribute_count && index < CACHE_POLICY_MAX - 1;
+         index++)
         policy->attributes[policy->attribute_count++] = sequence.attributes[index];
 }
 
@@ -186,10 +187,7 @@ static bool is_cached(const CgenNode *node) {
     return memory_of(node->detail.access.space) != MEMORY_LOCAL;
 }
 
-CachePolicy begin_access(CgenContext *context, CgenValue value) {
-    const CgenNode *node = context->ir->node(context, value);
-    if (is_atomic(node))
-        return begin_atomic_access(context, value, node);
+static CachePolicy begin_plain_access(CgenContext *context, const CgenNode *node) {
     CachePolicy policy = {.flags = node->flags & CGEN_FLAG_VOLATILE ? CGEN_INSTRUCTION_ORDERED : 0};
     if (!is_cached(node))
         return policy;
@@ -203,6 +201,16 @@ CachePolicy begin_access(CgenContext *context, CgenValue value) {
         add_policy(context, &policy, policy_step(node), HINT_LAST_USE);
     else if (node->flags & CGEN_FLAG_NONTEMPORAL)
         add_policy(context, &policy, policy_step(node), HINT_NONTEMPORAL);
+    return policy;
+}
+
+CachePolicy begin_access(CgenContext *context, CgenValue value) {
+    const CgenNode *node = context->ir->node(context, value);
+    CachePolicy policy = is_atomic(node) ? begin_atomic_access(context, value, node)
+                                         : begin_plain_access(context, node);
+    if (node->detail.access.space == SPACE_FLAT && !has_feature(context, "unbounded-local-memory"))
+        policy.attributes[policy.attribute_count++] =
+            with_flags(physical(REGISTER_M0, 1), CGEN_OPERAND_IMPLICIT);
     return policy;
 }
 

@@ -14,7 +14,8 @@
 enum { CACHE_POLICY_MAX = 4 };
 
 /* An LDS access gets no attributes. The bit that makes an atomic return a value is not among them,
- * since that is part of the operation. */
+ * since that is part of the operation. Where M0 bounds the LDS, a generic access also reads that.
+ */
 typedef struct CachePolicy {
     CgenOperand attributes[CACHE_POLICY_MAX];
     uint32_t attribute_count;
