@@ -3,6 +3,7 @@
 #include "00-support/bits.h"
 #include "03-ir/operators.h"
 
+#include <glib.h>
 #include <inttypes.h>
 
 /* By the bit in CgenFlag, CgenPassing, and by CgenOrdering, CgenAtomic and CgenPredicate. */
@@ -264,8 +265,9 @@ void print_module(Writer writer, const Compilation *compilation) {
         const Symbol *symbol = symbol_at(module, id);
         for (uint32_t index = 0; index < symbol->attributes.count; index++) {
             const Attribute *attribute = &symbol->attributes.items[index];
-            write_format(writer, "; %s%s%s\n", attribute->name, *attribute->value ? " = " : "",
-                         attribute->value);
+            char *value = arena_format(writer.arena, "%s", attribute->value);
+            write_format(writer, "; %s%s%s\n", attribute->name, *value ? " = " : "",
+                         g_strdelimit(value, "\n", ';'));
         }
         if (symbol->body)
             print_function(writer, symbol->body);

@@ -24,7 +24,8 @@ void reader_begin_function(Reader *reader, CgenSymbol symbol, uint32_t expected_
     Function *function = function_new(reader->compilation, symbol);
     symbol_at(reader->module, symbol)->body = reader->function = function;
     RESERVE(function->arena, function->values, expected_values);
-    reader->forwards = reader->block_locations = reader->phi_stamps = (Ids){0};
+    reader->forwards = reader->masked_accesses = reader->block_locations = reader->phi_stamps =
+        (Ids){0};
     while (reader->block_locations.count < function->blocks.count)
         PUSH(reader->local, reader->block_locations, reader->location);
     const CgenSignature *signature = function->signature;
@@ -160,6 +161,7 @@ void reader_end_function(Reader *reader) {
             remove_unreachable_blocks(function, &graph);
         arena_release(reader->file, mark);
     }
+    reader_expand_masked_accesses(reader);
     cursor_before(function, terminator_of(function, ENTRY_BLOCK));
     reader->function = NULL;
     arena_release(reader->local, (ArenaMark){0});

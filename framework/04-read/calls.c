@@ -25,6 +25,7 @@ typedef enum Treatment {
     HALF_BITS,
     POINTER_MASK,
     STEPS,
+    MASKED,
     DESCRIBED,
 } Treatment;
 
@@ -167,6 +168,10 @@ static const Generic generics[] = {
     {"convert.from.fp16", HALF_BITS, CGEN_OP_FPEXT, 1, false},
     {"convert.to.fp16", HALF_BITS, CGEN_OP_FPTRUNC, 1, false},
     {"ptrmask", POINTER_MASK, CGEN_OP_AND, 2, false},
+    {"masked.load", MASKED, CGEN_OP_LOAD, 3, false},
+    {"masked.gather", MASKED, CGEN_OP_LOAD, 3, false},
+    {"masked.store", MASKED, CGEN_OP_STORE, 3, false},
+    {"masked.scatter", MASKED, CGEN_OP_STORE, 3, false},
     {"stepvector", STEPS, 0, 0, false},
     /* These are instructions, and have the form of an intrinsic only when constrained. */
     {"fadd", PLAIN, CGEN_OP_FADD, 2, false},
@@ -396,6 +401,8 @@ static Value treat(Reader *reader, const Call *call, Node node) {
         return mask_pointer(reader, node);
     case STEPS:
         return steps(reader, node.type);
+    case MASKED:
+        return reader_masked_access(reader, call, node.operation == CGEN_OP_STORE);
     case PLAIN:
     case DESCRIBED:
         break;
@@ -413,7 +420,8 @@ static Value call_intrinsic(Reader *reader, const Call *call, Node node) {
                NAME_ARGUMENTS(intrinsic->name),
                call->has_metadata ? "not supported" : "only valid");
     if (generic->treatment != DESCRIBED && generic->treatment != IGNORED &&
-        node.operand_count != generic->argument_count)
+        node.operand_count != generic->argument_count &&
+        (generic->treatment != MASKED || node.operand_count != generic->argument_count + 1u))
         refuse(reader, "'%.*s' takes %u arguments, not %u", NAME_ARGUMENTS(intrinsic->name),
                generic->argument_count, node.operand_count);
     node.operation = (uint16_t)intrinsic->operation;

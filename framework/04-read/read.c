@@ -43,6 +43,42 @@ void find_stated_target(Compilation *compilation, TargetRequest *request) {
         find_target_in_text(compilation, request);
 }
 
+/* The first item of the list, such as "+a", whose opposite the other list has; or no text. */
+static Name contradiction(const char *features, const char *others) {
+    for (const char *item = features; *item; item += *item == ',') {
+        Name name = {item, (uint32_t)strcspn(item, ",")};
+        for (const char *other = others; (other = strchr(other, *item == '-' ? '+' : '-')); other++)
+            if (name.length && (other == others || other[-1] == ',') &&
+                strcspn(other, ",") == name.length &&
+                !strncmp(other + 1, item + 1, name.length - 1))
+                return name;
+        item += name.length;
+    }
+    return (Name){0};
+}
+
+/* All functions are compiled for what the first of them states. */
+static void warn_of_other_targets(Compilation *compilation) {
+    const char *first_processor = NULL;
+    const char *first_features = NULL;
+    for (CgenSymbol id = 1; id < compilation->module->symbols.count; id++) {
+        const Symbol *symbol = symbol_at(compilation->module, id);
+        const char *processor = symbol_attribute(symbol, "target-cpu");
+        const char *features = symbol_attribute(symbol, "target-features");
+        first_processor = first_processor ? first_processor : processor;
+        first_features = first_features ? first_features : features;
+        Name other = {0};
+        if (processor && strcmp(processor, first_processor) != 0)
+            other = name_of(processor);
+        else if (features && strcmp(features, first_features) != 0)
+            other = contradiction(features, first_features);
+        if (other.length && symbol->is_defined)
+            report(compilation, SEVERITY_WARNING, symbol->location,
+                   "'@%s' asks for %.*s, unlike an earlier function; a module has one target",
+                   symbol->name, NAME_ARGUMENTS(other));
+    }
+}
+
 static void read_source(Reader *reader, const Source *source) {
     if (is_bitcode(source))
         read_bitcode(reader, source);
@@ -66,6 +102,7 @@ void read_module(Compilation *compilation) {
     uint32_t own_count = reader.module->symbols.count;
     for (CgenSymbol symbol = 1; symbol < own_count; symbol++)
         read_unread_body(&reader, symbol);
+    warn_of_other_targets(compilation);
     const Options *options = &compilation->options;
     reader.is_library = true;
     for (uint32_t index = 0; index < options->library_count; index++)

@@ -62,6 +62,7 @@ struct Reader {
     Function *function;
     Value principal; /* the instruction that metadata is attached to; 0 if there is none */
     Ids forwards;    /* the values that were used before their definitions */
+    Ids masked_accesses;
     Ids block_locations;
     Ids phi_stamps; /* by Block */
 };
@@ -262,5 +263,8 @@ const Intrinsic *reader_intrinsic(Reader *reader, Name name);
 bool intrinsic_is_ignored(const Intrinsic *intrinsic);
 /* Returns 0 if the call gives nothing. */
 Value reader_call(Reader *reader, const Call *call);
+/* The call has three arguments, or four with an alignment. */
+Value reader_masked_access(Reader *reader, const Call *call, bool is_store);
+void reader_expand_masked_accesses(Reader *reader);
 
 #endif

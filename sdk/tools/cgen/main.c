@@ -71,10 +71,10 @@ static const Flag flags[] = {
     {"h", FLAG_SWITCH, HELP, NULL},
     {"version", FLAG_SWITCH, VERSION, NULL},
     {"amdhsa-code-object-version", FLAG_VALUE, FOR_TARGET, "4|5|6"},
-    {"amdgpu-scalar-ir-passes", FLAG_SWITCH, FOR_TARGET, NULL},
     /* These tune LLVM's own passes, or ask for what cgen does anyway. */
     {"relocation-model", FLAG_VALUE, IGNORED, "static|pic|dynamic-no-pic"},
     {"code-model", FLAG_VALUE, IGNORED, "tiny|small|kernel|medium|large"},
+    {"amdgpu-scalar-ir-passes", FLAG_SWITCH, IGNORED, NULL},
     {"amdgpu-early-inline-all", FLAG_SWITCH, IGNORED, NULL},
     {"amdgpu-function-calls", FLAG_SWITCH, IGNORED, NULL},
     {"amdgpu-internalize-symbols", FLAG_SWITCH, IGNORED, NULL},
@@ -113,6 +113,7 @@ typedef struct Command {
     const char *input, *output;
     GString *features;
     GArray *target_options, *libraries;
+    GPtrArray *files;
 } Command;
 
 static _Noreturn void answer(const char *text) {
@@ -128,6 +129,13 @@ static _Noreturn void list_processors(void) {
         g_string_append_printf(text, "%-16s %s\n", name.processor, name.plugin);
     cgen_session_free(session);
     answer(text->str);
+}
+
+static CgenSource take_input(Command *command, const char *path) {
+    GBytes *owner;
+    CgenSource source = map_input(path, &owner);
+    g_ptr_array_add(command->files, owner);
+    return source;
 }
 
 static void apply_flag(Command *command, Argument argument) {
@@ -156,7 +164,7 @@ static void apply_flag(Command *command, Argument argument) {
         options->level = CGEN_LEVEL_O0 + (uint32_t)g_ascii_digit_value(argument.flag->name[1]);
         break;
     case LINK: {
-        CgenSource library = read_input(argument.value);
+        CgenSource library = take_input(command, argument.value);
         g_array_append_val(command->libraries, library);
         break;
     }
@@ -187,6 +195,7 @@ static void apply_flag(Command *command, Argument argument) {
 static Command parse_command(char **rest) {
     Command command = {.options.size = sizeof command.options,
                        .features = g_string_new(""),
+                       .files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
                        .target_options = g_array_new(false, false, sizeof(CgenTargetOption)),
                        .libraries = g_array_new(false, false, sizeof(CgenSource))};
     while (*rest) {
@@ -210,8 +219,7 @@ static Command parse_command(char **rest) {
 }
 
 static void free_command(Command *command) {
-    for (size_t index = 0; index < command->options.library_count; index++)
-        g_free((void *)command->options.libraries[index].bytes);
+    g_ptr_array_unref(command->files);
     g_array_unref(command->libraries);
     g_array_unref(command->target_options);
     g_string_free(command->features, true);
@@ -231,7 +239,7 @@ int main(int count G_GNUC_UNUSED, char **arguments) {
     Command command = parse_command(arguments + 1);
     if (!g_strcmp0(command.options.processor, "help"))
         list_processors();
-    CgenSource source = read_input(command.input);
+    CgenSource source = take_input(&command, command.input);
     CgenSession *session = cgen_session_new();
     CgenResult *result = cgen_compile(session, &command.options, &source);
     print_diagnostics(result);
@@ -242,7 +250,6 @@ int main(int count G_GNUC_UNUSED, char **arguments) {
     }
     cgen_result_free(result);
     cgen_session_free(session);
-    g_free((void *)source.bytes);
     free_command(&command);
     return !succeeded;
 }

@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 void die(const char *format, ...) {
     va_list arguments;
@@ -23,6 +24,19 @@ CgenSource read_input(const char *path) {
     if (!g_file_get_contents(is_standard ? "/dev/stdin" : path, &bytes, &size, &error))
         die("%s", error->message);
     return (CgenSource){is_standard ? "<stdin>" : path, bytes, size + 1};
+}
+
+CgenSource map_input(const char *path, GBytes **owner) {
+    bool is_file = !g_str_equal(path, "-") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    g_autoptr(GMappedFile) file = is_file ? g_mapped_file_new(path, false, NULL) : NULL;
+    /* The rest of the last page is zero, and so terminates the source. */
+    if (file && g_mapped_file_get_length(file) % (size_t)getpagesize()) {
+        *owner = g_mapped_file_get_bytes(file);
+        return (CgenSource){path, g_bytes_get_data(*owner, NULL), g_bytes_get_size(*owner) + 1};
+    }
+    CgenSource source = read_input(path);
+    *owner = g_bytes_new_take((void *)source.bytes, source.size);
+    return source;
 }
 
 static void write_stream(FILE *stream, const char *name, const void *bytes, size_t size) {

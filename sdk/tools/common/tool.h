@@ -4,6 +4,7 @@
 #define CGEN_TOOLS_TOOL_H
 
 #include <cgen.h>
+#include <glib.h>
 
 /* Prints "PROGRAM: error: ..." and exits. */
 _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -31,6 +32,9 @@ Argument next_argument(char ***rest, const Flag *flags);
 
 /* The file, or the standard input for "-". The caller frees `bytes` with g_free. */
 CgenSource read_input(const char *path);
+/* Likewise, but a file is mapped, which for a large one is much faster. The caller unrefs `*owner`.
+ */
+CgenSource map_input(const char *path, GBytes **owner);
 /* Replaces the file in one step, or writes to the standard output for "-". */
 void write_output(const char *path, const void *bytes, size_t size);
 /* Prints the result's log and diagnostics to the standard error. */
