@@ -3,12 +3,10 @@
 #include "01-target/target.h"
 #include "03-ir/operators.h"
 #include "05-simplify/fold.h"
-
-#define PART __attribute__((weak))
-extern PART const struct CgenMachineServices machine_services;
-extern PART const struct CgenSelectionServices selection_services;
-extern PART const struct CgenObjectServices object_services;
-extern PART const struct CgenTimingServices timing_services;
+#include "09-machine/machine.h"
+#include "10-select/select.h"
+#include "14-waits/passes.h"
+#include "16-emit/emit.h"
 
 static void *allocate(CgenContext *context, CgenLifetime lifetime, size_t bytes) {
     Compilation *compilation = compilation_of(context);
