@@ -87,8 +87,6 @@ static void choose_atomic(CgenContext *context, BufferAccess *access, uint32_t a
         snprintf(name, sizeof name, "buffer_atomic_pk_add_%s", type == V2F16 ? "f16" : "bf16");
     else
         snprintf(name, sizeof name, "buffer_atomic_%s%u", atomics[atomic][1], bits_in(type));
-    if (type == CGEN_F64 && atomic >= CGEN_ATOMIC_FMAX)
-        snprintf(name, sizeof name, "buffer_atomic_%s_f64", atomics[atomic][0] + 1);
     access->control.silent = operation_named(context, "%s", name);
     int32_t returning = context->host->find(context, CGEN_NAME_OPERATION, strcat(name, "_rtn"));
     access->control.operation = returning == CGEN_NOT_FOUND ? 0 : (uint16_t)returning;
@@ -236,6 +234,13 @@ static CgenOperand address_of(CgenContext *context, CgenValue index, CgenValue o
     return index || offset ? source_of(context, index ? index : offset) : no_operand();
 }
 
+static CgenOperand scalar_offset_of(CgenContext *context, CgenValue value) {
+    CgenOperand offset = source_of(context, value);
+    bool is_zero = offset.kind == CGEN_OPERAND_IMMEDIATE && !offset.value;
+    return is_zero && has_feature(context, "restricted-soffset") ? physical(REGISTER_NULL, 1)
+                                                                 : offset;
+}
+
 static CgenOperand data_of(CgenContext *context, CgenValue value, const CgenNode *node) {
     if (node->operand_count <= DATA)
         return result_of(context, value);
@@ -258,7 +263,7 @@ void select_buffer_access(CgenContext *context, CgenValue value, const CgenNode 
         {returns ? new_virtual(context, BANK_VGPR, data.size) : data,
          address_of(context, control.is_indexed ? node->operands[INDEX] : 0, offset),
          source_of(context, node->operands[RESOURCE]),
-         source_of(context, node->operands[SCALAR_OFFSET]), data},
+         scalar_offset_of(context, node->operands[SCALAR_OFFSET]), data},
         4 + returns};
     add_attribute(context, &list, "idxen", control.is_indexed);
     add_attribute(context, &list, "offen", offset != 0);
