@@ -85,7 +85,8 @@ void issue_flat_access(Wave *wave, Halves registers, bool reaches_memory, bool r
     if (reaches_lds)
         check_write_order(wave, registers, WRITES_AS_LDS);
     bool is_ordered = processor->flat_in_order;
-    issue(wave, is_ordered ? vector_stream(processor, registers, false) : STREAM_FLAT_MEMORY,
+    bool is_plain = is_ordered || !reaches_lds;
+    issue(wave, is_plain ? vector_stream(processor, registers, false) : STREAM_FLAT_MEMORY,
           reaches_memory ? registers : no_registers, order);
     issue(wave, is_ordered ? STREAM_LDS : STREAM_FLAT_LDS, reaches_lds ? registers : no_registers,
           WRITES_AS_LDS);
