@@ -147,7 +147,9 @@ static void verify_instruction(const Verifier *verifier, const MachineInstructio
             verify_units(verifier, operand);
     }
     verify_definitions(verifier, instruction);
-    require(verifier, !is_pseudo(instruction) || verifier->machine->stage < STAGE_EXPANDED,
+    require(verifier,
+            !is_pseudo(instruction) || instruction->operation == CGEN_PSEUDO_MARK ||
+                verifier->machine->stage < STAGE_EXPANDED,
             "a pseudo-operation is left after expansion");
     bool is_partner = instruction != code->items && instruction[-1].flags & CGEN_INSTRUCTION_PAIRED;
     if (is_phi(instruction))

@@ -173,7 +173,9 @@ static Operand place_input(Call *call, uint32_t number, const Constraint *place)
         operand = source_in_bank(call, input, choose_bank(call, place, is_divergent));
         return fix_to_named(call, place, operand);
     }
-    operand = source_in_bank(call, input, call->target->scalar_bank);
+    operand = call->context->selection->source(call->context, input, 0, 0);
+    if (operand.kind != CGEN_OPERAND_IMMEDIATE)
+        operand = source_in_bank(call, input, call->target->scalar_bank);
     if (operand.size != place->named.size)
         refuse(call, place, "names registers of another size than its value's");
     PUSH(&call->compilation->scratch, call->settings, place->named);

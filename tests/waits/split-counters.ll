@@ -1,0 +1,70 @@
+; The waits of gfx12, where each kind of event has a counter.
+; Each kernel is one rule, written as inline assembly so that nothing else decides its registers.
+; RUN: cgen -mcpu=gfx1200 -O0 < %s | FileCheck %s
+
+; CHECK-LABEL: {{^}}stores_do_not_count:
+; CHECK: global_load_b32
+; CHECK-NEXT: global_load_b32
+; CHECK-NEXT: global_store_b32
+; CHECK-NEXT: s_wait_loadcnt 0x1{{$}}
+; CHECK-NEXT: v_mov_b32
+define amdgpu_kernel void @stores_do_not_count() {
+  call void asm sideeffect "global_load_b32 v4, v[0:1], off", ""()
+  call void asm sideeffect "global_load_b32 v5, v[0:1], off", ""()
+  call void asm sideeffect "global_store_b32 v[0:1], v2, off", ""()
+  call void asm sideeffect "v_mov_b32 v6, v4", ""()
+  ret void
+}
+
+; CHECK-LABEL: {{^}}scalar_loads_leave_local_ones_ordered:
+; CHECK: ds_load_b32
+; CHECK-NEXT: ds_load_b32
+; CHECK-NEXT: s_load_b32
+; CHECK-NEXT: s_wait_dscnt 0x1{{$}}
+; CHECK-NEXT: v_mov_b32
+; CHECK-NEXT: s_wait_kmcnt 0x0{{$}}
+; CHECK-NEXT: v_mov_b32
+define amdgpu_kernel void @scalar_loads_leave_local_ones_ordered() {
+  call void asm sideeffect "ds_load_b32 v1, v0", ""()
+  call void asm sideeffect "ds_load_b32 v2, v0", ""()
+  call void asm sideeffect "s_load_b32 s4, s[0:1], 0x0", ""()
+  call void asm sideeffect "v_mov_b32 v3, v1", ""()
+  call void asm sideeffect "v_mov_b32 v3, s4", ""()
+  ret void
+}
+
+; CHECK-LABEL: {{^}}two_counters_in_one_wait:
+; CHECK: global_load_b32
+; CHECK-NEXT: global_load_b32
+; CHECK-NEXT: ds_load_b32
+; CHECK-NEXT: s_wait_loadcnt_dscnt 0x100{{$}}
+; CHECK-NEXT: v_add_f32
+define amdgpu_kernel void @two_counters_in_one_wait() {
+  call void asm sideeffect "global_load_b32 v4, v[0:1], off", ""()
+  call void asm sideeffect "global_load_b32 v5, v[0:1], off", ""()
+  call void asm sideeffect "ds_load_b32 v2, v0", ""()
+  call void asm sideeffect "v_add_f32 v3, v2, v4", ""()
+  ret void
+}
+
+; CHECK-LABEL: {{^}}samples_count_apart:
+; CHECK: image_sample
+; CHECK-NEXT: global_load_b32
+; CHECK-NEXT: s_wait_samplecnt 0x0{{$}}
+; CHECK-NEXT: v_mov_b32
+define amdgpu_kernel void @samples_count_apart() {
+  call void asm sideeffect "image_sample v4, v0, s[0:7], s[8:11] dmask:0x1 dim:SQ_RSRC_IMG_1D", ""()
+  call void asm sideeffect "global_load_b32 v5, v[0:1], off", ""()
+  call void asm sideeffect "v_mov_b32 v6, v4", ""()
+  ret void
+}
+
+; CHECK-LABEL: {{^}}loads_overwrite_out_of_order:
+; CHECK: global_load_b32
+; CHECK-NEXT: s_wait_loadcnt 0x0{{$}}
+; CHECK-NEXT: global_load_b32
+define amdgpu_kernel void @loads_overwrite_out_of_order() {
+  call void asm sideeffect "global_load_b32 v4, v[0:1], off", ""()
+  call void asm sideeffect "global_load_b32 v4, v[2:3], off", ""()
+  ret void
+}
