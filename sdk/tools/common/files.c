@@ -2,6 +2,7 @@
 #include "tool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -39,22 +40,36 @@ CgenSource map_input(const char *path, GBytes **owner) {
     return source;
 }
 
-static void write_stream(FILE *stream, const char *name, const void *bytes, size_t size) {
-    if (!stream || (size && fwrite(bytes, size, 1, stream) != 1) || fclose(stream))
-        die("cannot write %s: %s", name, g_strerror(errno));
+static bool write_stream(FILE *stream, const void *bytes, size_t size) {
+    return stream && (!size || fwrite(bytes, size, 1, stream) == 1) && !fclose(stream);
+}
+
+/* GLib's function for this waits for the disk, which takes longer than most compilations. */
+static bool replace_file(const char *path, const void *bytes, size_t size) {
+    g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
+    int file = g_mkstemp_full(temporary, O_WRONLY, 0666);
+    if (file < 0)
+        return false;
+    if (write_stream(fdopen(file, "wb"), bytes, size) && !rename(temporary, path))
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
 }
 
 void write_output(const char *path, const void *bytes, size_t size) {
     struct stat status;
-    GError *error = NULL;
-    if (g_str_equal(path, "-"))
-        write_stream(stdout, "the standard output", bytes, size);
-    else if (!stat(path, &status) && !S_ISREG(status.st_mode)) /* a device or a pipe must stay */
-        write_stream(fopen(path, "wb"), path, bytes, size);
-    else if (!g_file_set_contents_full(
-                 path, size ? bytes : "", (gssize)size,
-                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, &error))
-        die("%s", error->message);
+    bool is_standard = g_str_equal(path, "-");
+    bool is_written;
+    if (is_standard)
+        is_written = write_stream(stdout, bytes, size);
+    else if (!lstat(path, &status) && !S_ISREG(status.st_mode)) /* a device or a link must stay */
+        is_written = write_stream(fopen(path, "wb"), bytes, size);
+    else
+        is_written = replace_file(path, bytes, size);
+    if (!is_written)
+        die("cannot write %s: %s", is_standard ? "the standard output" : path, strerror(errno));
 }
 
 static void append_excerpt(GString *text, const CgenDiagnostic *diagnostic) {
