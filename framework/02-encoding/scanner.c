@@ -131,7 +131,8 @@ static bool scan_symbol(Scanner *scanner, CgenOperand *operand) {
     bool is_quoted = scan_accept(scanner, "\"");
     const char *name = scanner->text.cursor;
     while (is_quoted && character_at(scanner, 0) && character_at(scanner, 0) != '"')
-        scanner->text.cursor++;
+        scanner->text.cursor +=
+            character_at(scanner, 0) == '\\' && character_at(scanner, 1) ? 2 : 1;
     size_t length = is_quoted ? (size_t)(scanner->text.cursor - name) : scan_name(scanner);
     if (!length)
         return scan_fail(scanner, "expected an operand");

@@ -13,8 +13,12 @@ enum { WORD_BYTES = 4, READING_LIMIT = 100 };
 
 static bool resolve(void *data, const char *name, size_t length, CgenOperand *operand) {
     Assembler *assembler = data;
-    Expression value =
-        value_of_name(assembler, arena_text(&assembler->compilation->scratch, name, length));
+    char *plain = NEW_ARRAY(&assembler->compilation->scratch, char, length + 1);
+    for (size_t from = 0, to = 0; from < length; from++) {
+        from += name[from] == '\\' && from + 1 < length && strchr("\"\\", name[from + 1]);
+        plain[to++] = name[from];
+    }
+    Expression value = value_of_name(assembler, plain);
     *operand = (CgenOperand){.kind = value.symbol ? CGEN_OPERAND_SYMBOL : CGEN_OPERAND_IMMEDIATE,
                              .size = 1,
                              .id = value.symbol,

@@ -125,10 +125,8 @@ void assign_symbol(Assembler *assembler, CgenSymbol symbol) {
     ObjectSymbol *assigned = object_symbol(assembler->object, symbol);
     assigned->section = base.section;
     assigned->value = base.value + (uint64_t)value.number;
-    if (!assigned->type) {
-        assigned->type = base.type;
-        assigned->size = base.size;
-    }
+    assigned->type = assigned->type ? assigned->type : base.type;
+    assigned->size = assigned->size ? assigned->size : base.size;
 }
 
 static void set_symbol(Assembler *assembler, int unused G_GNUC_UNUSED) {
