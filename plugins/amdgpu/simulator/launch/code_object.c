@@ -54,9 +54,9 @@ static void read_notes(Run *run, Bytes notes) {
         at += sizeof note + round_up(note.n_namesz, 4);
         Bytes contents = part_of(run, notes, at, note.n_descsz, "a note");
         if (note.n_type == NOTE_METADATA) {
-            if (run->object->metadata.data)
-                fail(run, "the code object has more than one metadata note");
-            run->object->metadata = contents;
+            MetadataNote *added = allocate(run, sizeof *added);
+            *added = (MetadataNote){contents, run->object->metadata};
+            run->object->metadata = added;
         }
         at += round_up(note.n_descsz, 4);
     }

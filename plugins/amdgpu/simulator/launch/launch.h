@@ -9,12 +9,18 @@ typedef struct Bytes {
     uint64_t size;
 } Bytes;
 
+/* A linked code object has one from each of its inputs. */
+typedef struct MetadataNote {
+    Bytes document;
+    const struct MetadataNote *next;
+} MetadataNote;
+
 typedef struct CodeObject {
     uint32_t flags;
     Bytes image; /* as loaded at CODE_OBJECT_ADDRESS */
     uint64_t code_address;
     Bytes code;
-    Bytes metadata;
+    const MetadataNote *metadata;
     Bytes symbols;
     Bytes symbol_names;
 } CodeObject;

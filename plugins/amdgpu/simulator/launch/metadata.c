@@ -34,7 +34,7 @@ static const struct {
 
 static const uint8_t *take(Reader *reader, uint64_t size) {
     if (size > reader->rest.size)
-        fail(reader->run, "the code object's metadata is missing or cut short");
+        fail(reader->run, "the code object's metadata is cut short");
     const uint8_t *taken = reader->rest.data;
     reader->rest = (Bytes){taken + size, reader->rest.size - size};
     return taken;
@@ -121,17 +121,19 @@ static KernelMetadata read_kernel(Reader map) {
 }
 
 KernelMetadata read_metadata(Run *run, const char *kernel) {
-    Reader list = {run, run->object->metadata};
     char names[400] = "none";
     size_t length = 0;
-    for (uint32_t left = enter_array(&list, "amdhsa.kernels"); left > 0; left--) {
-        const char *name = string_at(list, ".name");
-        if (strcmp(name, kernel) == 0)
-            return read_kernel(list);
-        if (length < sizeof names)
-            length += (size_t)snprintf(names + length, sizeof names - length, "%s%s",
-                                       length ? ", " : "", name);
-        skip_value(&list);
+    for (const MetadataNote *note = run->object->metadata; note; note = note->next) {
+        Reader list = {run, note->document};
+        for (uint32_t left = enter_array(&list, "amdhsa.kernels"); left > 0; left--) {
+            const char *name = string_at(list, ".name");
+            if (strcmp(name, kernel) == 0)
+                return read_kernel(list);
+            if (length < sizeof names)
+                length += (size_t)snprintf(names + length, sizeof names - length, "%s%s",
+                                           length ? ", " : "", name);
+            skip_value(&list);
+        }
     }
     fail(run, "there is no kernel '%.80s'; the code object has %s", kernel, names);
 }
