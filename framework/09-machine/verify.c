@@ -161,7 +161,10 @@ static void verify_instruction(const Verifier *verifier, const MachineInstructio
 }
 
 static void verify_branch(const Verifier *verifier, const MachineBlock *block) {
-    if (block->successors[WAVE_EDGES].count < 2)
+    /* Emission makes a far branch a sequence that ends in a label. */
+    if (block->successors[WAVE_EDGES].count < 2 ||
+        (block->code.count && is_pseudo(&LAST(block->code)) && LAST(block->code).operand_count &&
+         LAST(block->code).operands[0].kind == CGEN_OPERAND_BLOCK))
         return;
     require(verifier,
             block->code.count && !is_pseudo(&LAST(block->code)) &&
