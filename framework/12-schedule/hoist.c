@@ -160,6 +160,7 @@ static uint32_t place_with_room(const Hoister *hoister, uint32_t load, uint32_t 
 }
 
 static bool hoist(Hoister *hoister, uint32_t load) {
+    hoister->slots[load].is_moved = true; /* so that it leads the loads that come to its place */
     uint32_t after = hoister->steps.items[load].after;
     uint32_t earliest = MAX(hoister->floor, after == NO_STEP ? 0 : after + 1);
     uint32_t place = MAX(earliest, load > WINDOW ? load - WINDOW : 0);

@@ -14,6 +14,7 @@ enum {
     ACCUMULATOR_SLACK = 32,        /* room to arrange the widest tuple */
     GO_BETWEEN = REGISTER_V0 + 32, /* the first that carries no argument */
     SCALAR_COUNT_OF_INIT_BUG = 96,
+    FEWEST_SCALARS = 32, /* what the widest load needs beside the reserved and hidden ones */
 };
 
 static uint32_t least(uint32_t first, uint32_t second) {
@@ -98,8 +99,9 @@ static void begin_function(CgenContext *context, AllocationState *state) {
     state->hidden_scalars = has_feature(context, "workgroup-processors")
                                 ? 2
                                 : (uint32_t)parameter(context, "flat_scratch_extra_sgprs");
-    uint32_t scalars = least(scalars_for(context, waves),
-                             most(attribute_number(context, "amdgpu-num-sgpr", BANK_SIZE), 16));
+    uint32_t scalars =
+        least(scalars_for(context, waves),
+              most(attribute_number(context, "amdgpu-num-sgpr", BANK_SIZE), FEWEST_SCALARS));
     if (has_feature(context, "sgpr-init-bug"))
         scalars = least(scalars, SCALAR_COUNT_OF_INIT_BUG);
     state->limits[BANK_SGPR] =
