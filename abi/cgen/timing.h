@@ -38,6 +38,8 @@ typedef enum CgenStepFlag {
     CGEN_STEP_MUTABLE = 1 << 9,     /* the instruction lacks CGEN_INSTRUCTION_INVARIANT */
     CGEN_STEP_ATTRIBUTE = 1 << 10,  /* it has `attribute`, with one of `attribute_bits` if any */
     CGEN_STEP_COMPILED = 1 << 11,   /* it lacks CGEN_INSTRUCTION_VERBATIM */
+    CGEN_STEP_PLACED = 1 << 12,     /* it stems from an access outside the generic address space */
+    CGEN_STEP_UNPLACED = 1 << 13,   /* it does not */
 } CgenStepFlag;
 
 /* Picks out instructions and, if it reads or writes, those of their operands that lie in a range

@@ -88,7 +88,7 @@ static inline bool step_takes(const CgenStep *step, Touch touch) {
 /* Whether the instruction makes the step, on whichever registers. */
 static bool makes_step(Hazards *hazards, const CgenStep *step,
                        const MachineInstruction *instruction) {
-    if (!step_admits(step, instruction))
+    if (!step_admits(hazards->timing, step, instruction))
         return false;
     if (!step->register_count)
         return true;
@@ -121,7 +121,7 @@ static bool continues_timer(Hazards *hazards, Timer timer, const CgenStep *step,
         if (ranges_overlap(touch.first, touch.size, timer.first, timer.size) &&
             step_takes(step, touch) &&
             !(step->flags & (is_same ? CGEN_STEP_SHIFTED : CGEN_STEP_SAME)))
-            return step_admits(step, instruction);
+            return step_admits(hazards->timing, step, instruction);
     }
     return false;
 }
@@ -229,7 +229,7 @@ static bool touches_marks(Hazards *hazards, const CgenStep *step,
                           const MachineInstruction *instruction, const uint64_t *set,
                           uint64_t *found) {
     bool does = false;
-    if (!step_admits(step, instruction))
+    if (!step_admits(hazards->timing, step, instruction))
         return false;
     Touches touches = touches_of(hazards, instruction);
     for (uint32_t at = 0; at < touches.count; at++) {
@@ -337,7 +337,8 @@ static void make_steps(Hazards *hazards, const MachineInstruction *instruction,
     if (profile->advances & hazards->running)
         arm_timers(hazards, profile->advances, instruction);
     FOR_EACH_BIT(index, profile->begins & hazards->relevant) {
-        if (!step_admits(step_at(hazards, hazards->timing->hazards[index]->first), instruction))
+        if (!step_admits(hazards->timing, step_at(hazards, hazards->timing->hazards[index]->first),
+                         instruction))
             continue;
         if (hazards->timed & BIT(index))
             start_timers(hazards, (uint32_t)index, instruction, profile);
@@ -517,7 +518,7 @@ static uint64_t hazards_with(const Timing *timing, CgenHazardFlag flag) {
 static bool may_complete(const Hazards *hazards, CgenSteps steps,
                          const MachineInstruction *instruction) {
     for (const CgenStep *step; (step = next_step(hazards, &steps, instruction));)
-        if (step_admits(step, instruction))
+        if (step_admits(hazards->timing, step, instruction))
             return true;
     return false;
 }

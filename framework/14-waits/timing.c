@@ -186,12 +186,22 @@ static bool overwrites_source(const MachineInstruction *instruction) {
     return false;
 }
 
-bool meets_conditions(const CgenStep *step, const MachineInstruction *instruction) {
+static bool is_placed(const Compilation *compilation, const MachineInstruction *instruction) {
+    const Node *origin = node_at(compilation->function, instruction->origin);
+    return origin->operation >= CGEN_OP_LOAD && origin->operation <= CGEN_OP_COMPARE_SWAP &&
+           origin->detail.access.space != compilation->family->memory->generic_space;
+}
+
+bool meets_conditions(const Timing *timing, const CgenStep *step,
+                      const MachineInstruction *instruction) {
     if (step->flags & CGEN_STEP_ATTRIBUTE && !has_attribute(step, instruction))
         return false;
     if (step->flags & CGEN_STEP_MUTABLE && instruction->flags & CGEN_INSTRUCTION_INVARIANT)
         return false;
     if (step->flags & CGEN_STEP_COMPILED && instruction->flags & CGEN_INSTRUCTION_VERBATIM)
+        return false;
+    if (step->flags & (CGEN_STEP_PLACED | CGEN_STEP_UNPLACED) &&
+        is_placed(timing->compilation, instruction) != (bool)(step->flags & CGEN_STEP_PLACED))
         return false;
     return !(step->flags & CGEN_STEP_OVERLAPPING) || overwrites_source(instruction);
 }

@@ -111,16 +111,19 @@ static inline bool ranges_overlap(uint32_t first, uint32_t size, uint32_t other,
     return first < other + other_size && other < first + size;
 }
 
+enum {
+    STEP_CONDITIONS = CGEN_STEP_ATTRIBUTE | CGEN_STEP_MUTABLE | CGEN_STEP_OVERLAPPING |
+                      CGEN_STEP_COMPILED | CGEN_STEP_PLACED | CGEN_STEP_UNPLACED
+};
+
 bool step_has_operation(const Timing *timing, uint32_t step, uint32_t operation);
-bool meets_conditions(const CgenStep *step, const MachineInstruction *instruction);
+bool meets_conditions(const Timing *timing, const CgenStep *step,
+                      const MachineInstruction *instruction);
 
 /* Whether a step takes an instruction of one of its operations, leaving aside the registers. */
-static inline bool step_admits(const CgenStep *step, const MachineInstruction *instruction) {
-    enum {
-        CONDITIONS =
-            CGEN_STEP_ATTRIBUTE | CGEN_STEP_MUTABLE | CGEN_STEP_OVERLAPPING | CGEN_STEP_COMPILED
-    };
-    return !(step->flags & CONDITIONS) || meets_conditions(step, instruction);
+static inline bool step_admits(const Timing *timing, const CgenStep *step,
+                               const MachineInstruction *instruction) {
+    return !(step->flags & STEP_CONDITIONS) || meets_conditions(timing, step, instruction);
 }
 
 /* The most that each of some counters may be. A zeroed one asks for nothing. */

@@ -144,7 +144,8 @@ static uint32_t events_of(const Waits *waits, const MachineInstruction *instruct
                           const Profile *profile) {
     uint32_t events = profile->events;
     FOR_EACH_BIT(event, events)
-        if (!step_admits(&waits->timing->steps[waits->timing->events[event].step], instruction))
+        if (!step_admits(waits->timing, &waits->timing->steps[waits->timing->events[event].step],
+                         instruction))
             events &= ~BIT(event);
     return events;
 }
@@ -173,7 +174,7 @@ static void want_for(Waits *waits, const MachineInstruction *instruction, const 
     want_registers(waits, instruction, profile);
     FOR_EACH_BIT(index, profile->awaits) {
         const CgenRole *role = waits->timing->awaits[index];
-        if (step_admits(&waits->timing->steps[role->step], instruction))
+        if (step_admits(waits->timing, &waits->timing->steps[role->step], instruction))
             want_slot_free(waits, waits->common_slot, role->numbers[0]);
     }
     if (profile->is_return && !waits->is_kernel && leaves_function(profile, instruction))

@@ -25,14 +25,17 @@ static const Qualifier instruction_qualifiers[] = {
     {"overlapping", CGEN_STEP_OVERLAPPING},
     {"mutable", CGEN_STEP_MUTABLE},
     {"compiled", CGEN_STEP_COMPILED},
+    {"placed", CGEN_STEP_PLACED},
+    {"unplaced", CGEN_STEP_UNPLACED},
     {0},
 };
 
 static uint16_t take_qualifiers(Line *line, const Qualifier *qualifiers) {
+    uint16_t flags = 0;
     for (; qualifiers->word; qualifiers++)
         if (line_accept(line, qualifiers->word))
-            return qualifiers->flags;
-    return 0;
+            flags |= qualifiers->flags;
+    return flags;
 }
 
 int32_t find_timing_name(TimingNames names, const char *name) {

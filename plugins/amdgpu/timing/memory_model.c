@@ -78,8 +78,7 @@ static void emit_step(CgenContext *context, Step step, uint32_t reach) {
 
 static void add_policy(CgenContext *context, CachePolicy *policy, Step step, uint32_t reach) {
     CgenSequence sequence = find_step(context, step, reach);
-    for (uint32_t index = 0; index < sequence.attribute_count && index < CACHE_POLICY_MAX - 1;
-         index++)
+    for (uint32_t index = 0; index < sequence.attribute_count && index < CACHE_POLICY_MAX; index++)
         policy->attributes[policy->attribute_count++] = sequence.attributes[index];
 }
 
@@ -206,12 +205,8 @@ static CachePolicy begin_plain_access(CgenContext *context, const CgenNode *node
 
 CachePolicy begin_access(CgenContext *context, CgenValue value) {
     const CgenNode *node = context->ir->node(context, value);
-    CachePolicy policy = is_atomic(node) ? begin_atomic_access(context, value, node)
-                                         : begin_plain_access(context, node);
-    if (node->detail.access.space == SPACE_FLAT && !has_feature(context, "unbounded-local-memory"))
-        policy.attributes[policy.attribute_count++] =
-            with_flags(physical(REGISTER_M0, 1), CGEN_OPERAND_IMPLICIT);
-    return policy;
+    return is_atomic(node) ? begin_atomic_access(context, value, node)
+                           : begin_plain_access(context, node);
 }
 
 void end_access(CgenContext *context, CgenValue value, bool returns) {
@@ -226,8 +221,9 @@ void end_access(CgenContext *context, CgenValue value, bool returns) {
     Synchronisation wanted = synchronisation_of(context, value, node);
     if (!wanted.acquires)
         return;
+    /* After a release, the access itself is all that there is to drain. */
     if (wanted.touched & MEMORY_GLOBAL)
-        emit_step(context, await, wanted.scope);
+        emit_step(context, wanted.releases ? DRAIN : await, wanted.scope);
     await_local(context, &wanted, wanted.touched);
     invalidate(context, &wanted);
 }

@@ -14,8 +14,7 @@
 enum { CACHE_POLICY_MAX = 4 };
 
 /* An LDS access gets no attributes. The bit that makes an atomic return a value is not among them,
- * since that is part of the operation. Where M0 bounds the LDS, a generic access also reads that.
- */
+ * since that is part of the operation. */
 typedef struct CachePolicy {
     CgenOperand attributes[CACHE_POLICY_MAX];
     uint32_t attribute_count;
