@@ -413,6 +413,10 @@ typedef struct CgenPiece {
     uint8_t from, width, word, position;
 } CgenPiece;
 
+static inline uint32_t cgen_piece_mask(CgenPiece piece) {
+    return (uint32_t)((UINT64_C(1) << piece.width) - 1);
+}
+
 /* The forms that fix the same bits of the first word. Groups that fix more come first. */
 typedef struct CgenDecodeGroup {
     uint32_t mask;

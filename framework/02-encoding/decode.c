@@ -13,17 +13,15 @@ typedef struct Decoding {
 static uint32_t extract(Decoding *decoding, uint32_t first, uint32_t count) {
     uint32_t value = 0;
     for (const CgenPiece *piece = decoding->target->pieces + first; count--; piece++) {
-        value |= (decoding->words[piece->word] >> piece->position & piece_mask(*piece))
+        value |= (decoding->words[piece->word] >> piece->position & cgen_piece_mask(*piece))
                  << piece->from;
-        decoding->claimed[piece->word] |= piece_mask(*piece) << piece->position;
+        decoding->claimed[piece->word] |= cgen_piece_mask(*piece) << piece->position;
     }
     return value;
 }
 
 static int64_t decode_number(const CgenSlot *slot, uint32_t bits) {
     uint32_t sign = 0x80000000u >> __builtin_clz(slot->covered | 1);
-    if (slot->flags & CGEN_SLOT_CONSTANT)
-        return slot->preset;
     bits ^= slot->flip;
     bool is_signed = (slot->flags & CGEN_SLOT_SIGNED) || (slot->accepts & CGEN_ACCEPTS_LABEL);
     return is_signed && (bits & sign) ? (int64_t)bits - 2 * (int64_t)sign : bits;
@@ -147,6 +145,9 @@ static bool decode_form(Decoding *decoding, uint32_t form, CgenInstruction *inst
         .operands = memset(operands, 0, operation->operand_count * sizeof *operands)};
     FOR_EACH_SLOT(slot, target, layout) {
         uint32_t bits = extract(decoding, slot->first_piece, slot->piece_count);
+        if (((slot->flags & CGEN_SLOT_CONSTANT) || slot->accepts == CGEN_ACCEPTS_NONE) &&
+            bits != slot->preset)
+            return false;
         if (slot->flags & CGEN_SLOT_REPEATED) {
             uint32_t again = extract(decoding, slot[1].first_piece, slot[1].piece_count);
             if (decode_number(slot, bits) != decode_number(slot + 1, again))

@@ -39,7 +39,7 @@ static inline bool deposit(Fitting *fitting, uint32_t first, uint32_t count, uin
                            uint32_t mask) {
     uint32_t conflict = 0, *words = fitting->encoding->words;
     for (const CgenPiece *piece = fitting->target->pieces + first; count--; piece++) {
-        uint32_t field = (mask >> piece->from & piece_mask(*piece)) << piece->position;
+        uint32_t field = (mask >> piece->from & cgen_piece_mask(*piece)) << piece->position;
         uint32_t bits = value >> piece->from << piece->position & field;
         conflict |= (words[piece->word] ^ bits) & fitting->written[piece->word] & field;
         words[piece->word] |= bits;
@@ -55,8 +55,8 @@ static const char *place_number(Fitting *fitting, const CgenSlot *slot, int64_t 
         return "the value is out of range";
     if ((slot->flags & (CGEN_SLOT_SIGNED | CGEN_SLOT_WRAPS)) && value < 0 && value >= -half)
         value += 2 * half;
-    if (slot->flags & CGEN_SLOT_CONSTANT)
-        return value == slot->preset ? NULL : "this instruction cannot have this value here";
+    if ((slot->flags & CGEN_SLOT_CONSTANT) && value != slot->preset)
+        return "this instruction cannot have this value here";
     if ((uint64_t)value & ~(uint64_t)slot->covered)
         return "the value is out of range";
     return deposit(fitting, slot->first_piece, slot->piece_count, (uint32_t)value ^ slot->flip,
@@ -96,11 +96,6 @@ static const char *register_code(const Target *target, const CgenSlot *slot,
     return tuple_problem(target, operand);
 }
 
-static bool is_same_value(const CgenOperand *a, const CgenOperand *b) {
-    return a->kind == b->kind && a->id == b->id && a->value == b->value &&
-           a->modifiers == b->modifiers;
-}
-
 static const char *take_literal(Fitting *fitting, const CgenSlot *slot, const CgenOperand *operand,
                                 uint32_t type, uint32_t *code) {
     uint32_t word = 0;
@@ -111,8 +106,8 @@ static const char *take_literal(Fitting *fitting, const CgenSlot *slot, const Cg
     if (is_number && !literal_word(operand, type, &word))
         return "the value does not fit in a literal";
     const CgenOperand *other = fitting->literal;
-    if (other && (is_number ? other->kind != CGEN_OPERAND_IMMEDIATE || word != fitting->literal_word
-                            : !is_same_value(operand, other)))
+    if (other &&
+        (!is_number || other->kind != CGEN_OPERAND_IMMEDIATE || word != fitting->literal_word))
         return "only one unique literal operand is allowed";
     fitting->literal = operand;
     fitting->literal_word = word;
@@ -270,22 +265,34 @@ typedef struct Scalars {
     uint32_t count;
 } Scalars;
 
+static uint64_t register_key(uint32_t kind, uint32_t id, uint32_t size) {
+    return (uint64_t)kind << 40 | (uint64_t)size << 32 | id;
+}
+
+/* A register that an operation implies is a lane mask if the allocator could hand it out. */
+static uint64_t implied_key(const Target *target, uint32_t number) {
+    return register_key(CGEN_OPERAND_REGISTER, number,
+                        register_bank(target, number) < 0 ? 1 : target->mask_size);
+}
+
 /* What tells one scalar source from another, or 0 for a source that is none. */
 static uint64_t scalar_key(const Fitting *fitting, const CgenSlot *slot) {
     const Target *target = fitting->target;
     const CgenOperandInfo *info =
         &operation_operands(target, fitting->instruction->operation)[slot->index];
     const CgenOperand *operand = &fitting->instruction->operands[slot->index];
-    uint64_t key = (uint64_t)operand->kind << 40 | (uint64_t)operand->size << 32 | operand->id;
+    uint64_t key = register_key(operand->kind, operand->id, operand->size);
     if ((info->flags & CGEN_OPERAND_DEFINE) || operand->kind == CGEN_OPERAND_NONE)
         return 0;
     if (operand->kind == CGEN_OPERAND_VIRTUAL)
         return bank_is_per_lane(target, fitting->unit_banks[operand->id]) ? 0 : key;
-    if (operand->kind == CGEN_OPERAND_REGISTER)
-        return register_is_available(target, operand->id) &&
-                       (target->registers[operand->id].flags & CGEN_REGISTER_SCALAR_READ)
-                   ? key
-                   : 0;
+    if (operand->kind == CGEN_OPERAND_REGISTER) {
+        uint32_t flags =
+            register_is_available(target, operand->id) ? target->registers[operand->id].flags : 0;
+        if (!(flags & CGEN_REGISTER_SCALAR_READ))
+            return 0;
+        return flags & CGEN_REGISTER_ANY_SIZE ? register_key(operand->kind, operand->id, 0) : key;
+    }
     if (!fitting->literal || as_inline(target, slot, operand, info->type))
         return 0;
     return info->size == 2 ? 2 : 1;
@@ -295,10 +302,9 @@ static uint64_t scalar_key(const Fitting *fitting, const CgenSlot *slot) {
 static void count_scalars(Fitting *fitting, const CgenLayout *layout) {
     const Target *target = fitting->target;
     Scalars scalars;
-    uint64_t implied =
-        (uint64_t)CGEN_OPERAND_REGISTER << 40 | UINT64_C(1) << 32 | (layout->implied_scalar - 1u);
-    scalars.keys[0] = implied;
-    scalars.count = layout->implied_scalar != 0;
+    scalars.count = 0;
+    if (layout->implied_scalar)
+        scalars.keys[scalars.count++] = implied_key(target, layout->implied_scalar - 1u);
     for (uint32_t may_move = 0; may_move < 2; may_move++)
         FOR_EACH_SLOT(slot, target, layout) {
             if ((slot->flags & (CGEN_SLOT_ATTRIBUTE | CGEN_SLOT_UNCOUNTED)) ||

@@ -20,10 +20,6 @@ enum {
          (slot) < slots_end; (slot)++)                                  \
         if ((target)->holds[(slot)->requirement])
 
-static inline uint32_t piece_mask(CgenPiece piece) {
-    return (uint32_t)((UINT64_C(1) << piece.width) - 1);
-}
-
 static inline bool fits_width(int64_t value, uint32_t width) {
     return value >= -(INT64_C(1) << (width - 1)) && value < INT64_C(1) << width;
 }
@@ -43,6 +39,13 @@ static inline bool slot_names_halves(const Target *target, const CgenSlot *slot)
 
 /* The bits that an inline constant stands for in an operand of this type. */
 int64_t inline_value(const Target *target, const CgenConstant *constant, uint32_t type);
+/* An integer in the text is an inline constant of a 16-bit integer only if it is one in 32 bits. */
+static inline bool reads_as_inline(const Target *target, uint32_t type, int64_t value) {
+    return inline_constant(target, type, value) &&
+           (type != CGEN_VALUE_I16 ||
+            (value >= target->image->least_constant && value <= target->image->greatest_constant));
+}
+
 /* The literal word for an immediate operand. False if there is none. */
 bool literal_word(const CgenOperand *operand, uint32_t type, uint32_t *word);
 

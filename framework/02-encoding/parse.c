@@ -79,6 +79,8 @@ static bool float_bits(const Target *target, double value, uint32_t type, int64_
 
 /* For a 64-bit operand, an integer that is no inline constant gives the literal word. */
 static void widen_integer(const Target *target, uint32_t type, CgenOperand *operand) {
+    if (type == CGEN_VALUE_I16 && !reads_as_inline(target, type, operand->value))
+        operand->modifiers |= CGEN_MODIFIER_LITERAL;
     if ((type != CGEN_VALUE_I64 && type != CGEN_VALUE_F64) || !fits_width(operand->value, 32) ||
         (inline_constant(target, type, operand->value) && !operand->modifiers))
         return;
@@ -176,6 +178,8 @@ static bool parse_bits(Scanner *scanner, const CgenSlot *slot, int64_t *value) {
             return false;
         if ((uint64_t)bit > 1 || ++count > 4)
             return scan_fail(scanner, "expected a list of at most four values, each 0 or 1");
+        if (bit && !left)
+            return scan_fail(scanner, "the list is longer than the instruction has operands");
         *value |= bit ? left & -left : 0;
         left &= left - 1;
     } while (scan_accept(scanner, ","));

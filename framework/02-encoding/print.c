@@ -98,7 +98,8 @@ static void put_immediate(const Printer *printer, const CgenOperand *operand, ui
     } else if (!literal_word(operand, type, &word)) {
         put_number(printer, operand->value, 16);
     } else {
-        bool looks_inline = may_inline && inline_constant(printer->target, type, word);
+        word &= is_narrow_type(type) ? UINT16_MAX : UINT32_MAX;
+        bool looks_inline = may_inline && reads_as_inline(printer->target, type, word);
         put(printer, looks_inline ? "lit(" : "");
         put_number(printer, word, 16);
         put(printer, looks_inline ? ")" : "");

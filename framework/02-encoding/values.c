@@ -49,7 +49,8 @@ bool literal_word(const CgenOperand *operand, uint32_t type, uint32_t *word) {
         return value >= 0 &&
                value <= (operand->modifiers & CGEN_MODIFIER_LITERAL ? UINT32_MAX : INT32_MAX);
     if (is_narrow_type(type)) {
-        *word = (uint16_t)value;
+        if (type != CGEN_VALUE_I16 || !(operand->modifiers & CGEN_MODIFIER_LITERAL))
+            *word = (uint16_t)value;
         return fits_width(value, 16);
     }
     return fits_width(value, 32);

@@ -9,13 +9,19 @@ typedef struct Binding {
     bool is_dropped;
 } Binding;
 
+/* What the decoder finds a form by, in the first word. */
+typedef struct Key {
+    uint32_t mask, bits, form;
+} Key;
+
 /* A form while the table is put together. */
 typedef struct Candidate {
     CgenForm form;
     const Binding *binding;
-    uint32_t rank; /* among the forms of its operation */
-    uint32_t bits[CGEN_MAX_WORDS], mask[CGEN_MAX_WORDS];
-    uint32_t pair_flags;
+    uint32_t rank;                                       /* among the forms of its operation */
+    uint32_t bits[CGEN_MAX_WORDS], mask[CGEN_MAX_WORDS]; /* all that is constant in it */
+    bool is_paired, is_second;
+    Key key;
 } Candidate;
 
 typedef struct Bindings {
@@ -95,22 +101,34 @@ static void read_binding(Description *description, Line *line) {
 
 /* Forms. */
 
+static void fix_pieces(Description *description, Candidate *candidate, uint32_t first,
+                       uint32_t count, uint32_t value) {
+    const CgenPiece *pieces = RECORDS(description, CgenPiece, CGEN_SECTION_PIECES) + first;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t mask = cgen_piece_mask(pieces[i]);
+        candidate->mask[pieces[i].word] |= mask << pieces[i].position;
+        candidate->bits[pieces[i].word] |= (value >> pieces[i].from & mask) << pieces[i].position;
+    }
+}
+
 static void add_candidate(Description *description, const Binding *binding, CgenForm form) {
     Bindings *bindings = bindings_of(description);
     const CgenLayout *layout = layout_of(description, &form);
     Candidate candidate = {.form = form, .binding = binding};
-    candidate.pair_flags = layout->flags & CGEN_LAYOUT_SECOND_OF_PAIR;
+    candidate.is_second = layout->flags & CGEN_LAYOUT_SECOND_OF_PAIR;
+    candidate.is_paired = candidate.is_second || (layout->flags & CGEN_LAYOUT_FIRST_OF_PAIR);
     candidate.rank = (uint32_t) !(layout->flags & CGEN_LAYOUT_PLAIN) << 28 |
                      (uint32_t)layout->word_count << 24 | bindings->forms.count;
     memcpy(candidate.bits, layout->bits, sizeof candidate.bits);
     memcpy(candidate.mask, layout->mask, sizeof candidate.mask);
-    const CgenPiece *pieces = RECORDS(description, CgenPiece, CGEN_SECTION_PIECES);
-    for (uint32_t i = 0; i < layout->opcode_piece_count; i++) {
-        CgenPiece piece = pieces[layout->first_opcode_piece + i];
-        candidate.mask[piece.word] |= ((1u << piece.width) - 1) << piece.position;
-        candidate.bits[piece.word] |= (form.opcode >> piece.from & ((1u << piece.width) - 1))
-                                      << piece.position;
-    }
+    fix_pieces(description, &candidate, layout->first_opcode_piece, layout->opcode_piece_count,
+               form.opcode);
+    candidate.key = (Key){.mask = candidate.mask[0], .bits = candidate.bits[0]};
+    const CgenSlot *slots = RECORDS(description, CgenSlot, CGEN_SECTION_SLOTS) + layout->first_slot;
+    for (uint32_t i = 0; i < layout->slot_count; i++)
+        if (slots[i].flags & CGEN_SLOT_CONSTANT)
+            fix_pieces(description, &candidate, slots[i].first_piece, slots[i].piece_count,
+                       slots[i].preset);
     PUSH(&description->arena, bindings->forms, candidate);
 }
 
@@ -215,10 +233,6 @@ static void write_forms(Description *description) {
 
 /* The decoder's index. */
 
-typedef struct Key {
-    uint32_t mask, bits, form;
-} Key;
-
 static int compare_keys(const void *first, const void *second) {
     const Key *a = first, *b = second;
     int detail = __builtin_popcount(b->mask) - __builtin_popcount(a->mask);
@@ -229,12 +243,21 @@ static int compare_keys(const void *first, const void *second) {
     return a->bits != b->bits ? (a->bits < b->bits ? -1 : 1) : (int)a->form - (int)b->form;
 }
 
+/* An instruction may double as the prefix of one that has a tag of its own after it. */
+static bool is_prefix_of(Description *description, const Candidate *prefix,
+                         const Candidate *whole) {
+    uint32_t words = layout_of(description, &prefix->form)->word_count;
+    return words < CGEN_MAX_WORDS && whole->bits[words] && !(prefix->key.mask & ~whole->key.mask);
+}
+
 static void check_overlap(Description *description, const Candidate *a, const Candidate *b) {
-    if (a->form.operation == b->form.operation || a->pair_flags != b->pair_flags)
+    if (a->form.operation == b->form.operation || a->is_second != b->is_second)
         return;
     for (uint32_t word = 0; word < CGEN_MAX_WORDS; word++)
         if ((a->bits[word] ^ b->bits[word]) & a->mask[word] & b->mask[word])
             return;
+    if (is_prefix_of(description, a, b) || is_prefix_of(description, b, a))
+        return;
     if (!requirement_is_met(
             description, requirement_both(description, a->form.requirement, b->form.requirement)))
         return;
@@ -250,7 +273,7 @@ static void build_decode_index(Description *description) {
     uint32_t count = bindings_of(description)->forms.count - 1;
     Key *keys = NEW_ARRAY(&description->arena, Key, count + 1);
     for (uint32_t i = 0; i < count; i++)
-        keys[i] = (Key){forms[i + 1].mask[0], forms[i + 1].bits[0], i + 1};
+        keys[i] = (Key){forms[i + 1].key.mask, forms[i + 1].key.bits, i + 1};
     qsort(keys, count, sizeof *keys, compare_keys);
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t j = 0; j < i; j++)
@@ -289,10 +312,15 @@ static void build_mnemonic_index(Description *description) {
         const Candidate *candidate = &bindings->forms.items[f];
         PUSH(&description->arena, mentions,
              (Mention){candidate->form.mnemonic, false, (uint16_t)f});
-        Names aliases = description->operations.items[candidate->binding->operation].aliases;
+        const OperationSource *source =
+            &description->operations.items[candidate->binding->operation];
+        Names aliases = candidate->is_paired ? (Names){0} : source->aliases;
         for (uint32_t i = 0; i < aliases.count; i++)
             PUSH(&description->arena, mentions,
                  (Mention){description_intern(description, aliases.items[i]), true, (uint16_t)f});
+        if (candidate->binding->mnemonic && source->spelling && !candidate->is_paired)
+            PUSH(&description->arena, mentions,
+                 (Mention){description_intern(description, source->spelling), true, (uint16_t)f});
     }
     if (mentions.count)
         qsort(mentions.items, mentions.count, sizeof(Mention), compare_mentions);

@@ -114,14 +114,10 @@ void inherit_from_format(Description *description, uint32_t operation, const Rec
 
 /* Fields. */
 
-static uint32_t piece_mask(CgenPiece piece) {
-    return (uint32_t)((UINT64_C(1) << piece.width) - 1);
-}
-
 static uint32_t covered_bits(const CgenPiece *pieces, uint32_t count) {
     uint32_t covered = 0;
     for (uint32_t i = 0; i < count; i++)
-        covered |= piece_mask(pieces[i]) << pieces[i].from;
+        covered |= cgen_piece_mask(pieces[i]) << pieces[i].from;
     return covered;
 }
 
@@ -147,7 +143,7 @@ static void claim_bits(Draft *draft, const Rule *rule, const CgenPiece *pieces, 
         if (pieces[i].word >= draft->layout.word_count)
             line_fail(rule->line, "the field lies beyond the %u bits of the format",
                       draft->layout.word_count * 32u);
-        claim->bits[pieces[i].word] |= piece_mask(pieces[i]) << pieces[i].position;
+        claim->bits[pieces[i].word] |= cgen_piece_mask(pieces[i]) << pieces[i].position;
     }
     for (uint32_t i = 0; i < draft->claim_count; i++)
         check_collision(draft, claim, &draft->claims[i]);
@@ -159,8 +155,8 @@ static void fix_bits(Draft *draft, const Rule *rule, uint32_t value) {
         line_fail(rule->line, "%#x does not fit the field", value);
     for (uint32_t i = 0; i < rule->pieces.count; i++) {
         CgenPiece piece = rule->pieces.items[i];
-        draft->layout.mask[piece.word] |= piece_mask(piece) << piece.position;
-        draft->layout.bits[piece.word] |= (value >> piece.from & piece_mask(piece))
+        draft->layout.mask[piece.word] |= cgen_piece_mask(piece) << piece.position;
+        draft->layout.bits[piece.word] |= (value >> piece.from & cgen_piece_mask(piece))
                                           << piece.position;
     }
 }
@@ -193,10 +189,8 @@ static void add_slot(Draft *draft, const Rule *rule, CgenSlot slot,
     if ((slot.flags & CGEN_SLOT_ATTRIBUTE) &&
         (slot.flags & CGEN_SLOT_REQUIRED || (slot.preset && !(slot.flags & CGEN_SLOT_WRITTEN))))
         RECORDS(draft->description, CgenAttribute, CGEN_SECTION_ATTRIBUTES)
-        [slot.index].zero_matters = true;
+    [slot.index].zero_matters = true;
     claim_bits(draft, rule, pieces, slot.piece_count, slot.requirement);
-    if ((slot.flags & CGEN_SLOT_CONSTANT) && slot.piece_count)
-        fix_bits(draft, rule, slot.preset);
     slot.first_piece = (uint16_t)description_share(draft->description, CGEN_SECTION_PIECES, pieces,
                                                    sizeof *pieces, slot.piece_count);
     draft->slots[draft->layout.slot_count++] = slot;

@@ -133,8 +133,12 @@ bool print_addresses(Syntax *syntax, int64_t value, char *text) {
 
 CgenParseResult parse_addresses(Syntax *syntax, CgenScanner *scanner, int64_t *value) {
     CgenInstruction *instruction = scanner->instruction;
-    if (!scanner->accept(scanner, "["))
+    if (!scanner->accept(scanner, "[")) {
+        /* An empty second part says that the text has no list, so nothing is to be split. */
+        if (part_capacity(syntax) > 1)
+            add_part(syntax, instruction, 1, 0, 0);
         return CGEN_PARSE_OTHER;
+    }
     for (uint32_t part = 0; !part || scanner->accept(scanner, ","); part++) {
         CgenOperand operand;
         if (!scanner->registers(scanner, &operand))
@@ -177,8 +181,7 @@ const char *check_image(Syntax *syntax, int32_t *blamed) {
     if (syntax_has_trait(syntax, "atomic") &&
         (syntax_has_trait(syntax, "swaps_pair") ? mask != 3 && mask != 15 : mask != 1 && mask != 3))
         return "an atomic operation's dmask covers exactly its data";
-    if (syntax_has_trait(syntax, "gathers") && __builtin_popcountll((uint64_t)mask) != 1 &&
-        !is_multisample)
+    if (syntax_has_trait(syntax, "gathers") && __builtin_popcountll((uint64_t)mask) != 1)
         return "a gather's dmask has exactly one bit";
     *blamed = syntax_attribute_index(syntax, "dim");
     if (is_multisample && syntax_attribute(syntax, "dim") < 6)

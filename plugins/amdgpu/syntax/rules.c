@@ -87,8 +87,10 @@ static uint32_t count_pair_scalars(const CgenInstruction pair[2], const uint32_t
             if (operand->kind != CGEN_OPERAND_REGISTER || is_vgpr(operand) ||
                 operand->id == REGISTER_NULL)
                 continue;
-            count += !(seen[operand->id / 64] >> operand->id % 64 & 1);
-            seen[operand->id / 64] |= UINT64_C(1) << operand->id % 64;
+            /* The lane mask is read apart from a source that names its register. */
+            uint32_t key = i == 3 ? REGISTER_NULL : operand->id;
+            count += !(seen[key / 64] >> key % 64 & 1);
+            seen[key / 64] |= UINT64_C(1) << key % 64;
         }
     return count + syntax->has_literal;
 }
