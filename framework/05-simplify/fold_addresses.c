@@ -42,7 +42,7 @@ static bool cannot_wrap(Function *function, const Form *form, Widening widening)
     return most <= (widening == BY_SIGN ? INT32_MAX : UINT32_MAX);
 }
 
-static bool is_sum(Function *function, const Form *form) {
+bool is_sum(Function *function, const Form *form) {
     if (form->operation != CGEN_OP_OR)
         return form->operation == CGEN_OP_ADD;
     uint64_t zeros = facts_of(function, form->left).zeros | facts_of(function, form->right).zeros;

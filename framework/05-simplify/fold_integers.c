@@ -242,6 +242,9 @@ static Value fold_funnel(Function *function, const Form *funnel, Value amount_va
     uint32_t amount = (uint32_t)(constant_bits(function, amount_value) % width);
     if (!amount)
         return funnel->operation == CGEN_OP_FSHL ? funnel->left : funnel->right;
+    if (amount != constant_bits(function, amount_value))
+        return build_ternary(function, funnel->operation, funnel->left, funnel->right,
+                             value_constant(function, type_of(function, amount_value), amount));
     if (funnel->type != CGEN_I32 || !is_legal(function))
         return 0;
     uint32_t down = funnel->operation == CGEN_OP_FSHR ? amount : width - amount;

@@ -77,12 +77,50 @@ static Value insert_address(const Merger *merger, const Member *like, int64_t of
                                           .operands = (Value[]){base, constant}});
 }
 
-static void become_part(Function *function, Value load, Value whole, uint64_t byte_offset) {
+static void become(Function *function, Value load, CgenOperator operation, Value left,
+                   Value right) {
     Node *node = node_at(function, load);
-    node->operation = CGEN_OP_PART;
+    node->operation = (uint16_t)operation;
     node->flags = 0;
-    node->operands[0] = whole;
-    node->detail.bits = byte_offset / WORD_BYTES;
+    node->detail.bits = 0;
+    node->operand_count = right ? 2 : 1;
+    node->operands = arena_copy(function->arena, (Value[]){left, right}, 2 * sizeof(Value));
+}
+
+static void become_part(Function *function, Value load, Value whole, uint64_t byte_offset) {
+    become(function, load, CGEN_OP_PART, whole, 0);
+    node_at(function, load)->detail.bits = byte_offset / WORD_BYTES;
+}
+
+/* A copy of the load, just before it, to be made into a step on the way to its value. */
+static Value insert_step(Function *function, Value load) {
+    Node step = *node_at(function, load);
+    cursor_before(function, load);
+    return value_insert(function, &step);
+}
+
+/* A load of less than a word becomes a field of one. */
+static void become_field(Function *function, const Member *member, Value whole,
+                         uint64_t byte_offset) {
+    bool is_signed = node_at(function, member->access)->flags & CGEN_FLAG_SIGNED;
+    uint32_t bits = member->bytes * 8;
+    uint32_t below = byte_offset % WORD_BYTES * 8;
+    Value word = whole;
+    if (type_of(function, whole) != CGEN_I32)
+        become_part(function, word = insert_step(function, member->access), whole, byte_offset);
+    uint32_t first_shift = is_signed ? 32 - below - bits : below + bits < 32 ? below : 0;
+    if (first_shift) {
+        Value shifted = insert_step(function, member->access);
+        become(function, shifted, is_signed ? CGEN_OP_SHL : CGEN_OP_LSHR, word,
+               value_constant(function, CGEN_I32, first_shift));
+        word = shifted;
+    }
+    if (is_signed || below + bits == 32)
+        become(function, member->access, is_signed ? CGEN_OP_ASHR : CGEN_OP_LSHR, word,
+               value_constant(function, CGEN_I32, 32 - bits));
+    else
+        become(function, member->access, CGEN_OP_AND, word,
+               value_constant(function, CGEN_I32, low_bits(bits)));
 }
 
 static Value insert_stored_tuple(Function *function, const Member *members, uint32_t count,
@@ -108,6 +146,7 @@ static Member join_run(const Merger *merger, const Member *members, uint32_t cou
     Node node = merger->group->model;
     Value operands[2] = {insert_address(merger, members, members->offset)};
     node.operands = operands;
+    node.flags &= ~(uint32_t)CGEN_FLAG_SIGNED;
     node.detail.access = access_at(merger, members, bytes);
     if (merger->is_store)
         operands[1] = insert_stored_tuple(function, members, count, bytes);
@@ -115,11 +154,13 @@ static Member join_run(const Merger *merger, const Member *members, uint32_t cou
         node.type = tuple_of(bytes);
     Value joined = value_insert(function, &node);
     for (uint32_t index = 0; index < count; index++) {
+        uint64_t offset = (uint64_t)(members[index].offset - members->offset);
         if (merger->is_store)
             value_remove(function, members[index].access);
+        else if (members[index].bytes < WORD_BYTES)
+            become_field(function, &members[index], joined, offset);
         else
-            become_part(function, members[index].access, joined,
-                        (uint64_t)(members[index].offset - members->offset));
+            become_part(function, members[index].access, joined, offset);
     }
     return (Member){members->offset, bytes, place.time, joined};
 }
@@ -133,8 +174,13 @@ static uint32_t covering_size(const Merger *merger, const Member *first, uint32_
     Compilation *compilation = merger->function->compilation;
     CgenBankRole bank = is_scalar_load(merger) ? CGEN_BANK_SCALAR : CGEN_BANK_VECTOR;
     CgenAccess access = access_at(merger, first, bytes);
-    if (compilation->family->memory->widest_access(&compilation->context, access, bank) == bytes)
+    if (bytes % WORD_BYTES == 0 && (first->bytes >= WORD_BYTES || access.alignment_log2 >= 2) &&
+        compilation->family->memory->widest_access(&compilation->context, access, bank) == bytes)
         return bytes;
+    if (bytes % WORD_BYTES)
+        return is_scalar_load(merger) && access.alignment_log2 >= 2
+                   ? covering_size(merger, first, (uint32_t)round_up(bytes, WORD_BYTES))
+                   : 0;
     if (!is_scalar_load(merger) || UINT64_C(1) << access.alignment_log2 < PADDING_ALIGNMENT ||
         bytes % PADDING_ALIGNMENT == 0)
         return 0;
@@ -149,7 +195,8 @@ static uint32_t longest_run(const Merger *merger, const Member *first, uint32_t 
     for (uint32_t count = 2; count <= available; count++) {
         const Member *next = &first[count - 1];
         int64_t start = next->offset - first->offset;
-        if (start > end + (is_scalar_load(merger) ? SCALAR_GAP : 0) || start % WORD_BYTES ||
+        if (start > end + (is_scalar_load(merger) ? SCALAR_GAP : 0) ||
+            start % (next->bytes < WORD_BYTES ? next->bytes : WORD_BYTES) ||
             start + next->bytes > WIDEST)
             break;
         end = start + next->bytes > end ? start + next->bytes : end;
@@ -238,6 +285,8 @@ void merge_group(Function *function, Group *group) {
         return;
     Merger merger = {function, group, .is_store = group->model.operation == CGEN_OP_STORE};
     sort_by_offset(group);
+    uint64_t base_zeros = group->base ? known_bits(function, group->base).zeros : UINT64_MAX;
+    merger.best_alignment_log2 = (uint32_t)__builtin_ctzll(~base_zeros | WIDEST);
     for (uint32_t index = 0; index < group->count; index++) {
         if (alignment_log2_of(function, &group->members[index]) > merger.best_alignment_log2) {
             merger.best_aligned = group->members[index];

@@ -26,6 +26,7 @@ typedef struct Gatherer {
     OpenGroup *open[OPEN_GROUPS]; /* oldest first; those past `count` are spare */
     uint32_t count;
     uint32_t time;
+    Ids halves; /* the bit casts that take the low half of a word */
 } Gatherer;
 
 typedef struct Access {
@@ -106,8 +107,8 @@ static bool belongs_to(const Group *group, const Access *access) {
     const Node *model = &group->model;
     const Node *node = &access->node;
     return group->base == access->base && model->operation == node->operation &&
-           model->flags == node->flags && model->bank == node->bank &&
-           model->divergent == node->divergent &&
+           !((model->flags ^ node->flags) & ~(uint32_t)CGEN_FLAG_SIGNED) &&
+           model->bank == node->bank && model->divergent == node->divergent &&
            model->detail.access.space == node->detail.access.space &&
            model->detail.access.marks == node->detail.access.marks;
 }
@@ -152,7 +153,7 @@ static void pass_access(Gatherer *gatherer, Value value) {
         if (!lets_pass(gatherer, gatherer->open[index], &access))
             close_group(gatherer, index);
     uint32_t bytes = access.node.detail.access.bytes;
-    if (bytes % sizeof(uint32_t))
+    if (bytes % sizeof(uint32_t) && access.node.operation == CGEN_OP_STORE)
         return;
     Group *group = group_for(gatherer, &access);
     group->members[group->count++] = (Member){access.bytes.start, bytes, gatherer->time, value};
@@ -163,6 +164,8 @@ static void merge_in_block(Gatherer *gatherer, Block block) {
     FOR_EACH_VALUE(function, block, value) {
         const Node *node = node_at(function, value);
         gatherer->time++;
+        if (node->operation == CGEN_OP_BITCAST && CGEN_WIDTH_OF(node->type) == 16)
+            PUSH(scratch_of(function), gatherer->halves, value);
         if (is_plain_access(node))
             pass_access(gatherer, value);
         else if (gatherer->count &&
@@ -173,6 +176,14 @@ static void merge_in_block(Gatherer *gatherer, Block block) {
     close_groups(gatherer, 0);
 }
 
+/* A merged load of half a word is masked, which is wasted on a user that takes only that half. */
+static void skip_mask(const Function *function, Value cast) {
+    Value *operand = node_at(function, cast)->operands;
+    Form mask = form_of(function, *operand);
+    if (is_with_constant(&mask, CGEN_OP_AND) && mask.constant == UINT16_MAX)
+        *operand = mask.left;
+}
+
 void merge_accesses(Compilation *compilation) {
     if (!compilation->options.optimisation)
         return;
@@ -181,4 +192,6 @@ void merge_accesses(Compilation *compilation) {
         gatherer.open[index] = NEW_UNSET(&compilation->scratch, OpenGroup, 1);
     for (Block block = ENTRY_BLOCK; block < gatherer.function->blocks.count; block++)
         merge_in_block(&gatherer, block);
+    for (uint32_t index = 0; index < gatherer.halves.count; index++)
+        skip_mask(gatherer.function, gatherer.halves.items[index]);
 }

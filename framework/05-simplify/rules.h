@@ -106,6 +106,8 @@ Rule fold_bitcast, fold_pack, fold_part, fold_compose, fold_extract;
 bool integers_compare(uint32_t predicate, uint32_t width, uint64_t left, uint64_t right);
 /* The opposite of an i1, if it can be had without an XOR; else 0. */
 Value fold_not(Function *function, Value condition);
+/* Whether it is an ADD, or an OR that cannot carry. */
+bool is_sum(Function *function, const Form *form);
 /* An operand of `value`, or one further up, that equals it in these bits; else `value`. */
 Value simplest_in_bits(Function *function, Value value, uint64_t bits);
 

@@ -3,6 +3,7 @@
 #include "05-simplify/numbering.h"
 #include "05-simplify/passes.h"
 #include "05-simplify/rules.h"
+#include "05-simplify/strength.h"
 
 enum { RECENT_ACCESSES = 64 };
 
@@ -16,6 +17,7 @@ typedef struct Walk {
     const Graph *graph;
     uint32_t era;                         /* advances wherever memory may change */
     RecentAccess recent[RECENT_ACCESSES]; /* by address */
+    Progressions progressions;
     bool has_known_branch;
 } Walk;
 
@@ -99,7 +101,10 @@ static void visit(Walk *walk, Value value) {
     } else {
         walk->era += node_has_effects(function->compilation, node);
         cursor_before(function, value);
-        fold_value(function, value);
+        bool may_progress = function->folder->is_legal && node->type == CGEN_I32 &&
+                            (node->operation == CGEN_OP_ADD || node->operation == CGEN_OP_MUL);
+        if (!may_progress || !reduce_strength(&walk->progressions, function, walk->graph, value))
+            fold_value(function, value);
     }
 }
 
