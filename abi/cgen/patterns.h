@@ -55,7 +55,7 @@ typedef enum CgenTemplateKind {
     CGEN_TEMPLATE_TEMPORARY = 2, /* number `id`; the instruction that writes it gives its shape */
     CGEN_TEMPLATE_IMMEDIATE = 3,
     CGEN_TEMPLATE_REGISTER = 4,
-    CGEN_TEMPLATE_NONE = 5,
+    CGEN_TEMPLATE_NONE = 5,           /* left out; or, with a `word_count`, undefined */
     CGEN_TEMPLATE_ATTRIBUTE = 6,      /* attribute `id` is `value` */
     CGEN_TEMPLATE_NODE_ATTRIBUTE = 7, /* attribute `id` is the constant of node `value` */
 } CgenTemplateKind;

@@ -55,13 +55,28 @@ typedef enum CgenControl {
      * outside it. Either may be missing. */
     CGEN_CONTROL_SAVE_AND_NARROW = 10,
     CGEN_CONTROL_SAVE_AND_EXCLUDE = 11,
-    CGEN_CONTROL_COUNT = 12,
+    /* Target, and an implicit mask in the `tested_mask` register, whose inactive lanes are 0. */
+    CGEN_CONTROL_BRANCH_IF_MASK = 12,
+    CGEN_CONTROL_BRANCH_UNLESS_MASK = 13,
+    CGEN_CONTROL_COUNT = 14,
 } CgenControl;
+
+/* A way for an instruction to compute one of its sources as it reads `input`. */
+typedef struct CgenSourceStep {
+    CgenValue input;
+    uint8_t modifiers; /* CgenModifier */
+    bool needs_first_source;
+    uint8_t attribute_count;
+    CgenOperand attributes[4];
+} CgenSourceStep;
+
+enum { CGEN_MAX_SOURCE_STEPS = 4 };
 
 typedef struct CgenSelectionHooks {
     uint32_t size;
     uint32_t active_lanes; /* the number of the register that holds their mask */
     uint32_t flag;         /* the number of the wave's condition flag */
+    uint32_t tested_mask;  /* the number of the register whose mask a branch can test */
     /* The operation that plays this part, or CGEN_NOT_FOUND. */
     int32_t (*control)(CgenContext *, CgenControl);
     /* Asked of parameters, calls, named registers, loads and atomics. */
@@ -72,6 +87,10 @@ typedef struct CgenSelectionHooks {
      * the pattern, in the order of its text. Returns false to pass to the next pattern, before it
      * has asked for an operand or emitted anything. */
     bool (*complete)(CgenContext *, uint32_t hook, uint32_t operation, const CgenValue *matched);
+    /* Lists the ways, best first, in which a per-lane value might be absorbed by the source of
+     * this number of its user in the same block. The host takes one that the user has a form for.
+     */
+    uint32_t (*steps)(CgenContext *, CgenValue, uint32_t source, CgenSourceStep *);
     /* Selects a value that no pattern takes, or returns false if it cannot. */
     bool (*select)(CgenContext *, CgenValue);
     /* Called last in each function, for the code that opens it. */

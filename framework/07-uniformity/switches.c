@@ -113,6 +113,9 @@ static void lower_switch(Function *function, Block block, Block *entrances) {
     if (count && node_at(function, first)->operation == CGEN_OP_UNREACHABLE)
         search.fallback = 0;
     cursor_before(function, value);
+    if (count > LONGEST_CHAIN)
+        search.selector =
+            insert_operation(function, CGEN_OP_COPY, CGEN_I32, COPY_TO_SCALAR, 1, &search.selector);
     value_remove(function, value);
     test_ranges(&search, search.ranges, merge_neighbours(search.ranges, count),
                 (Range){0, UINT32_MAX, 0});

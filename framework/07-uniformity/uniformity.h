@@ -44,8 +44,12 @@ typedef struct LanePlan {
     Position *position_of; /* by Block */
 } LanePlan;
 
-/* The detail of a COPY that gives all lanes the value of the first active one. */
-enum { COPY_FIRST_LANE = 1 };
+/* The detail of a COPY. */
+enum {
+    COPY_PLAIN,
+    COPY_FIRST_LANE, /* gives all lanes the value of the first active one */
+    COPY_TO_SCALAR,  /* goes to a scalar register if it is uniform */
+};
 
 /* Sets the function's `lane_plan` and each node's `divergent`. Afterwards there is no switch and at
  * most one return, a loop is entered and repeated from one block each that does nothing but jump,

@@ -37,12 +37,24 @@ static bool has_computed_operand(const Function *function, const Node *node) {
     return false;
 }
 
+/* Whether a scalar pattern asks for a per-lane operand, to bring the value back. */
+static bool returns_to_scalar(const Matcher *matcher, Value value) {
+    Match match;
+    match_begin(matcher, &match, value, CGEN_GOAL_SCALAR);
+    if (!match_next(matcher, &match) || match.pattern->node_count < 2)
+        return false;
+    const CgenPatternNode *operand =
+        TARGET_RECORDS(matcher->target, CgenPatternNode, CGEN_SECTION_PATTERN_NODES) +
+        match.pattern->first_node + 1;
+    return operand->condition == CGEN_CONDITION_BANK && operand->high == CGEN_BANK_VECTOR;
+}
+
 static bool is_scalar_operation(const Matcher *matcher, Value value, const Node *node) {
     if (node->operation >= CGEN_OP_INTRINSIC &&
         operator_properties(matcher->function->compilation, node->operation) & OPERATOR_UNIFORM)
         return true;
     if (!operands_are_scalar(matcher, node))
-        return false;
+        return returns_to_scalar(matcher, value);
     if (has_pattern(matcher, value, CGEN_GOAL_SCALAR))
         return true;
     if (node->type == CGEN_I1)
@@ -56,7 +68,7 @@ static bool is_scalar(const Matcher *matcher, Value value, const Node *node) {
     Compilation *compilation = matcher->function->compilation;
     switch (node->operation) {
     case CGEN_OP_COPY:
-        return node->detail.index == COPY_FIRST_LANE || operands_are_scalar(matcher, node);
+        return node->detail.index != COPY_PLAIN || operands_are_scalar(matcher, node);
     case CGEN_OP_PHI:
     case CGEN_OP_PACK:
     case CGEN_OP_PART:

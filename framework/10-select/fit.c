@@ -20,11 +20,12 @@ struct Fitter {
     Move moves[MOVE_SLOTS];
 };
 
-Fitter *fitter_new(MachineFunction *machine) {
+Fitter *fitter_new(const Selector *selector) {
+    MachineFunction *machine = selector->machine;
     Fitter *fitter = NEW(&machine->compilation->scratch, Fitter);
     fitter->machine = machine;
     fitter->target = machine->compilation->target;
-    fitter->scalar_stand_in = machine_new_units(machine, fitter->target->scalar_bank, 2);
+    fitter->scalar_stand_in = selector->stand_ins[0];
     return fitter;
 }
 

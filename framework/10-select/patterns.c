@@ -1,7 +1,5 @@
 /* Turns a matched pattern into instructions. */
-#include "10-select/selector.h"
-
-#include "02-encoding/encoding.h"
+#include "10-select/draft.h"
 
 typedef struct Expansion {
     Selector *selector;
@@ -40,7 +38,8 @@ static Operand expand_temporary(Expansion *expansion, const CgenPatternOperand *
         *temporary = virtual_operand(machine_new_units(selector->machine, bank, size), size);
         expansion->defined_temporaries |= 1U << template->id;
     }
-    return words_of(*temporary, template);
+    return expansion->defined_temporaries >> template->id & 1 ? words_of(*temporary, template)
+                                                              : (Operand){0};
 }
 
 /* A modifier acts on the sign bit of the operand's type, which must therefore be the value's. */
@@ -68,18 +67,6 @@ static Value fold_modifiers(const Function *function, Value value, const CgenOpe
     return value;
 }
 
-static Operand expand_node(const Expansion *expansion, const CgenPatternOperand *template,
-                           const CgenOperandInfo *info) {
-    Value value = expansion->match->values[template->id];
-    uint8_t modifiers = template->modifiers;
-    if (info && info->modifiers && !template->word_count)
-        value = fold_modifiers(expansion->selector->function, value, info, &modifiers);
-    Operand source =
-        value_source(expansion->selector, value, template->first_word, template->word_count);
-    source.modifiers = modifiers;
-    return source;
-}
-
 /* `info` is NULL for what is no positional operand of a real operation. */
 static Operand expand_operand(Expansion *expansion, const CgenPatternOperand *template,
                               const CgenOperandInfo *info) {
@@ -88,8 +75,7 @@ static Operand expand_operand(Expansion *expansion, const CgenPatternOperand *te
     Operand operand = {
         .kind = CGEN_OPERAND_ATTRIBUTE, .id = template->id, .value = template->value};
     switch (template->kind) {
-    case CGEN_TEMPLATE_NODE:
-        return expand_node(expansion, template, info);
+
     case CGEN_TEMPLATE_RESULT:
         operand = expand_result(expansion, template);
         break;
@@ -101,7 +87,7 @@ static Operand expand_operand(Expansion *expansion, const CgenPatternOperand *te
     case CGEN_TEMPLATE_REGISTER:
         return register_operand(template->id, size ? size : template->word_count);
     case CGEN_TEMPLATE_NONE:
-        return (Operand){0};
+        return (Operand){.size = template->word_count};
     case CGEN_TEMPLATE_NODE_ATTRIBUTE:
         operand.value =
             (int64_t)node_at(selector->function, expansion->match->values[template->value])
@@ -122,34 +108,73 @@ static Operand fix_to_register(const Selector *selector, Operand source, uint32_
     return units;
 }
 
+static void draft_instruction(Expansion *expansion, const CgenPatternInstruction *instruction,
+                              const CgenPatternOperand *templates, Draft *draft) {
+    const Selector *selector = expansion->selector;
+    bool is_real = instruction->operation < CGEN_PSEUDO_FIRST;
+    uint32_t positional =
+        is_real ? target_operation(selector->target, instruction->operation)->operand_count : 0;
+    const CgenOperandInfo *infos =
+        is_real ? operation_operands(selector->target, instruction->operation) : NULL;
+    draft->operation = instruction->operation;
+    draft->count = instruction->operand_count;
+    for (uint32_t index = 0; index < draft->count; index++) {
+        const CgenPatternOperand *template = &templates[index];
+        const CgenOperandInfo *info = index < positional ? &infos[index] : NULL;
+        Operand *operand = &draft->operands[index];
+        Value value =
+            template->kind == CGEN_TEMPLATE_NODE ? expansion->match->values[template->id] : 0;
+        *operand = value ? (Operand){.size = template->word_count,
+                                     .modifiers = template->modifiers,
+                                     .id = template->first_word}
+                         : expand_operand(expansion, template, info);
+        if (value && info && info->modifiers && !template->word_count)
+            value = fold_modifiers(selector->function, value, info, &operand->modifiers);
+        draft->values[index] = value;
+    }
+}
+
+/* A temporary that a copy defines is as large as its pieces, in the bank of the pattern's value. */
+static void define_copied_temporary(Expansion *expansion, Draft *draft, uint32_t number) {
+    Selector *selector = expansion->selector;
+    uint32_t size = 0;
+    for (uint32_t index = 1; index < draft->count; index++)
+        size += draft->operands[index].size;
+    uint32_t bank = bank_of_value(selector, expansion->match->values[0]);
+    draft->operands[0] = virtual_operand(machine_new_units(selector->machine, bank, size), size);
+    expansion->temporaries[number] = draft->operands[0];
+    expansion->defined_temporaries |= 1U << number;
+}
+
 static void expand_instruction(Expansion *expansion, const CgenPatternInstruction *instruction) {
     Selector *selector = expansion->selector;
-    const Target *target = selector->target;
     const CgenPatternOperand *templates =
-        TARGET_RECORDS(target, CgenPatternOperand, CGEN_SECTION_PATTERN_OPERANDS) +
+        TARGET_RECORDS(selector->target, CgenPatternOperand, CGEN_SECTION_PATTERN_OPERANDS) +
         instruction->first_operand;
     if (instruction->operation == CGEN_PATTERN_TEST) {
         emit_test(selector, expansion->match->values[templates[0].id]);
         return;
     }
-    bool is_real = instruction->operation < CGEN_PSEUDO_FIRST;
-    uint32_t positional =
-        is_real ? target_operation(target, instruction->operation)->operand_count : 0;
-    const CgenOperandInfo *infos =
-        is_real ? operation_operands(target, instruction->operation) : NULL;
-    Operand operands[MAX_OPERANDS];
-    for (uint32_t index = 0; index < instruction->operand_count; index++) {
-        operands[index] =
-            expand_operand(expansion, &templates[index], index < positional ? &infos[index] : NULL);
-        if (templates[index].fixed)
-            operands[index] =
-                fix_to_register(selector, operands[index], templates[index].fixed - 1U);
+    Draft draft;
+    draft_instruction(expansion, instruction, templates, &draft);
+    bool is_copy = instruction->operation == CGEN_PSEUDO_COPY;
+    if (!is_copy && expansion->match->pattern->instruction_count == 1)
+        absorb_steps(selector, &draft, expansion->match->values[0]);
+    for (uint32_t index = 0; index < draft.count; index++) {
+        Operand *operand = &draft.operands[index];
+        uint8_t modifiers = operand->modifiers;
+        if (draft.values[index])
+            *operand = value_source(selector, draft.values[index], operand->id, operand->size);
+        if (index < instruction->operand_count && templates[index].fixed)
+            *operand = fix_to_register(selector, *operand, templates[index].fixed - 1U);
+        operand->modifiers = modifiers;
     }
-    machine_emit(selector->machine,
-                 &(MachineInstruction){.operation = instruction->operation,
-                                       .flags = instruction->flags,
-                                       .operands = operands,
-                                       .operand_count = instruction->operand_count});
+    if (is_copy && templates[0].kind == CGEN_TEMPLATE_TEMPORARY)
+        define_copied_temporary(expansion, &draft, templates[0].id);
+    machine_emit(selector->machine, &(MachineInstruction){.operation = draft.operation,
+                                                          .flags = instruction->flags,
+                                                          .operands = draft.operands,
+                                                          .operand_count = draft.count});
 }
 
 static bool expand_pattern(Selector *selector, const Match *match) {

@@ -49,7 +49,40 @@ static bool is_negation(const Function *function, const Node *node) {
     return right->operation == CGEN_OP_CONSTANT && right->detail.bits;
 }
 
-static void select_branch(Selector *selector, const Node *branch) {
+static uint32_t loop_depth_of(const Function *function, Value value) {
+    const LanePlan *plan = function->lane_plan;
+    Block block = instruction_at(function, value)->block;
+    return block ? plan->blocks[plan->position_of[block]].loop_depth : 0;
+}
+
+/* A condition from outside a loop stays there as one mask, and not as the operands of a test. */
+static bool branches_on_mask(const Selector *selector, Value branch, Value condition) {
+    const Function *function = selector->function;
+    return control_operation(selector->machine, CGEN_CONTROL_BRANCH_IF_MASK) != CGEN_NOT_FOUND &&
+           (node_at(function, condition)->bank == CGEN_BANK_MASK ||
+            loop_depth_of(function, condition) < loop_depth_of(function, branch));
+}
+
+/* A per-lane comparison leaves 0 for the lanes that were inactive. */
+static void branch_on_mask(Selector *selector, Value branch, Value condition, bool is_negated) {
+    MachineFunction *machine = selector->machine;
+    const Instruction *definition = instruction_at(selector->function, condition);
+    Operand mask = value_source(selector, condition, 0, 0);
+    bool is_exact = (definition->node.operation == CGEN_OP_ICMP ||
+                     definition->node.operation == CGEN_OP_FCMP) &&
+                    definition->block == instruction_at(selector->function, branch)->block;
+    if (!is_exact)
+        mask = EMIT_CONTROL(machine, CGEN_CONTROL_MASK_AND, new_mask(machine), mask,
+                            active_lanes(machine))
+                   ->operands[0];
+    mask.flags = CGEN_OPERAND_IMPLICIT;
+    mask.value = selector->compilation->family->selection->tested_mask + 1;
+    EMIT_CONTROL(machine,
+                 is_negated ? CGEN_CONTROL_BRANCH_UNLESS_MASK : CGEN_CONTROL_BRANCH_IF_MASK,
+                 block_operand(0), mask);
+}
+
+static void select_branch(Selector *selector, Value value, const Node *branch) {
     MachineFunction *machine = selector->machine;
     Value condition = branch->operands[0];
     bool is_negated = is_negation(selector->function, node_at(selector->function, condition));
@@ -62,6 +95,10 @@ static void select_branch(Selector *selector, const Node *branch) {
         machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_MARK,
                                                     .operands = &mask,
                                                     .operand_count = 1});
+        return;
+    }
+    if (branches_on_mask(selector, value, condition)) {
+        branch_on_mask(selector, value, condition, is_negated);
         return;
     }
     emit_test(selector, condition);
@@ -117,7 +154,7 @@ static void select_value(Selector *selector, Value value) {
     case CGEN_OP_JUMP:
         break;
     case CGEN_OP_BRANCH:
-        select_branch(selector, node);
+        select_branch(selector, value, node);
         break;
     case CGEN_OP_PACK:
     case CGEN_OP_COPY:
@@ -188,7 +225,9 @@ void select_instructions(Compilation *compilation) {
     compilation->selector = &walk.selector;
     for (Position position = 0; position < function->lane_plan->count; position++)
         PUSH(machine->arena, machine->blocks, (MachineBlock){.kind = BLOCK_LANE});
-    walk.fitter = fitter_new(machine);
+    walk.selector.stand_ins[0] = machine_new_units(machine, compilation->target->scalar_bank, 2);
+    walk.selector.stand_ins[1] = machine_new_units(machine, compilation->target->vector_bank, 2);
+    walk.fitter = fitter_new(&walk.selector);
     walk.phis = create_phis(&walk.selector);
     for (Position position = function->lane_plan->count; position--;)
         select_block(&walk, position);

@@ -17,7 +17,8 @@ typedef struct Selector {
     const Target *target;
     MachineFunction *machine;
     Matcher matcher;
-    Home *homes; /* by Value */
+    Home *homes;       /* by Value */
+    Unit stand_ins[2]; /* a tuple in the scalar bank and one in the per-lane bank, for trials */
 } Selector;
 
 /* values.c. An undefined source is CGEN_OPERAND_NONE with a size. */
@@ -29,6 +30,8 @@ uint32_t bank_of_value(const Selector *selector, Value value);
 Operand value_result(Selector *selector, Value value);
 Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count);
 Operand move_to_bank(MachineFunction *machine, Operand source, uint32_t bank);
+/* An operand of the kind that `value_source` would give, which does not ask for the value. */
+Operand value_stand_in(const Selector *selector, Value value, uint32_t first, uint32_t count);
 /* Emits a COPY that sets the words of a source side by side, each from wherever it lies. */
 void copy_words(MachineFunction *machine, Operand result, Operand source);
 
@@ -42,7 +45,7 @@ void emit_test(Selector *selector, Value condition);
 /* fit.c */
 
 typedef struct Fitter Fitter;
-Fitter *fitter_new(MachineFunction *machine);
+Fitter *fitter_new(const Selector *selector);
 /* Starts on the code of another block. */
 void fitter_restart(Fitter *fitter);
 /* Appends instructions to the machine's output, with the moves that their operands need. */

@@ -104,28 +104,44 @@ static Operand computed_words(Selector *selector, Words words) {
     return tuple;
 }
 
-Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count) {
+/* Moves the words to their origin. If that is not computed, returns what stands for it. */
+static Operand trace_words(const Selector *selector, Words *words) {
     const Function *function = selector->function;
-    Words words = {value, first,
-                   count ? count : words_in(selector, type_of(function, value)) - first};
+    if (!words->count)
+        words->count = words_in(selector, type_of(function, words->value)) - words->first;
     bool is_frozen = false;
     do
-        is_frozen |= node_at(function, words.value)->operation == CGEN_OP_FREEZE;
-    while (step_to_origin(selector, &words));
-    const Node *node = node_at(function, words.value);
+        is_frozen |= node_at(function, words->value)->operation == CGEN_OP_FREEZE;
+    while (step_to_origin(selector, words));
+    const Node *node = node_at(function, words->value);
     switch (node->operation) {
     case CGEN_OP_CONSTANT:
-        return constant_words(node, words);
+        return constant_words(node, *words);
     case CGEN_OP_UNDEF:
-        return is_frozen ? immediate_operand(0, words.count)
-                         : (Operand){.size = (uint8_t)words.count};
+        return is_frozen ? immediate_operand(0, words->count)
+                         : (Operand){.size = (uint8_t)words->count};
     case CGEN_OP_SYMBOL:
         fail(selector->compilation, selector->machine->location,
              "the address of '@%s' cannot be used here",
              symbol_at(selector->compilation->module, node->detail.symbol)->name);
     default:
-        return computed_words(selector, words);
+        return virtual_operand(0, words->count);
     }
+}
+
+Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count) {
+    Words words = {value, first, count};
+    Operand source = trace_words(selector, &words);
+    return source.kind == CGEN_OPERAND_VIRTUAL ? computed_words(selector, words) : source;
+}
+
+Operand value_stand_in(const Selector *selector, Value value, uint32_t first, uint32_t count) {
+    Words words = {value, first, count};
+    Operand source = trace_words(selector, &words);
+    if (source.kind == CGEN_OPERAND_VIRTUAL)
+        source.id =
+            selector->stand_ins[node_at(selector->function, words.value)->bank == CGEN_BANK_VECTOR];
+    return source;
 }
 
 void copy_words(MachineFunction *machine, Operand result, Operand source) {

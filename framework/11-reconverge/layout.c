@@ -102,8 +102,10 @@ static void close_ranks(Layout *layout) {
 
 static uint16_t opposite_branch(const MachineFunction *machine, uint32_t operation) {
     static const CgenControl pairs[] = {
-        CGEN_CONTROL_BRANCH_IF_FLAG, CGEN_CONTROL_BRANCH_UNLESS_FLAG,
-        CGEN_CONTROL_BRANCH_IF_NO_LANE, CGEN_CONTROL_BRANCH_IF_ANY_LANE};
+        CGEN_CONTROL_BRANCH_IF_FLAG,    CGEN_CONTROL_BRANCH_UNLESS_FLAG,
+        CGEN_CONTROL_BRANCH_IF_NO_LANE, CGEN_CONTROL_BRANCH_IF_ANY_LANE,
+        CGEN_CONTROL_BRANCH_IF_MASK,    CGEN_CONTROL_BRANCH_UNLESS_MASK,
+    };
     size_t index = 0;
     while (index + 1 < COUNT_OF(pairs) &&
            control_operation(machine, pairs[index]) != (int32_t)operation)

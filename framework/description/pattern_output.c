@@ -69,8 +69,9 @@ static CgenPatternOperand read_value(Output *output, const Line *line, const cha
         operand.kind = CGEN_TEMPLATE_NODE;
     } else if (g_str_equal(name, "r")) {
         operand.kind = CGEN_TEMPLATE_RESULT;
-    } else if (g_str_equal(name, "off")) {
+    } else if (g_str_equal(name, "off") || g_str_equal(name, "undef")) {
         operand.kind = CGEN_TEMPLATE_NONE;
+        operand.word_count = g_str_equal(name, "undef");
     } else if (named != CGEN_NOT_FOUND && !registers[named].is_file) {
         operand.kind = CGEN_TEMPLATE_REGISTER;
         id = registers[named].number;
@@ -183,7 +184,8 @@ static void read_operands(Output *output, Line *line, CgenPatternInstruction *in
     const CgenOperation *record = instruction->operation < CGEN_PSEUDO_FIRST
                                       ? operation_record(output, instruction->operation)
                                       : NULL;
-    uint32_t result_count = record ? record->result_count : 0;
+    uint32_t result_count =
+        record ? record->result_count : instruction->operation == CGEN_PSEUDO_COPY;
     uint32_t positional = 0;
     while (!line_at_end(line) && !line_accept(line, ";")) {
         CgenPatternOperand operand = read_operand(output, line, positional < result_count);

@@ -276,7 +276,7 @@ void select_buffer_access(CgenContext *context, CgenValue value, const CgenNode 
                 &list);
 }
 
-/* Whether the offset is uniform is not known yet, so all lanes load it, 16 bytes at a time. */
+/* What is no plain scalar load is loaded by all lanes, 16 bytes at a time. */
 CgenValue rewrite_scalar_buffer_load(CgenContext *context, const CgenNode *node) {
     uint32_t bits = bits_in(node->type);
     CgenValue policy = operand_of(context, node, 2);
@@ -284,6 +284,12 @@ CgenValue rewrite_scalar_buffer_load(CgenContext *context, const CgenNode *node)
     uint32_t count = (bits + 127) / 128;
     if (count > COUNT_OF(pieces) || CGEN_KIND_OF(node->type) == CGEN_KIND_AGGREGATE)
         refuse_intrinsic(context, node, "does not give values of this type");
+    uint64_t cache_bits = 0;
+    if (bits >= 32 && !(bits & (bits - 1)) && ir_is_constant(context, policy, &cache_bits) &&
+        !cache_bits)
+        return ir_bitcast(context, node->type,
+                          INTRINSIC(context, tuple_of(bits / 32), "amdgpu.constant.load",
+                                    node->operands[0], node->operands[1]));
     for (uint32_t index = 0; index < count; index++) {
         uint32_t rest = bits - index * 128;
         CgenType type = CGEN_INTEGER(rest > 128 ? 128 : rest > 16 ? (rest + 31) / 32 * 32 : rest);

@@ -14,7 +14,11 @@ PatternHook select_bit_field, select_float_class;
 PatternHook select_packed, select_packed_fused, select_compose_halves;
 /* memory.c */
 PatternHook select_flat_access, select_global_access, select_addr64_access, select_scratch_access,
-    select_scratch_buffer_access, select_local_access, select_scalar_access;
+    select_scratch_buffer_access, select_local_access, select_scalar_access,
+    select_scalar_buffer_access;
+
+/* The `steps` hook. */
+uint32_t find_steps(CgenContext *context, CgenValue value, uint32_t source, CgenSourceStep *steps);
 
 static inline CgenOperand result_of(CgenContext *context, CgenValue value) {
     return context->selection->result(context, value);

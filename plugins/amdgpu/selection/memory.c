@@ -201,33 +201,3 @@ bool select_local_access(CgenContext *context, uint32_t operation, const CgenVal
         add(&access, source_of(context, node->operands[is_new_first ? 3 - index : index]));
     return finish(&access, operation, address.offset);
 }
-
-bool select_scalar_access(CgenContext *context, uint32_t operation, const CgenValue *matched) {
-    const CgenNode *node = ir_node(context, matched[0]);
-    int64_t unit = parameter(context, "scalar_offset_unit");
-    Address address =
-        split_constant(context, node->operands[0], 0, parameter(context, "greatest_scalar_offset"));
-    /* The hardware rounds each part of the address down to the size of what it loads. */
-    int64_t granule = node->detail.access.bytes < 4 ? node->detail.access.bytes : 4;
-    if (address.offset % granule)
-        address = (Address){.base = node->operands[0]};
-    ScalarBased based = {address.base, 0};
-    if (!address.offset || has_feature(context, "scalar-offset-pairs"))
-        based = split_scalar_base(context, address.base);
-    if (!based.base || (based.offset && !is_multiple_of(context, based.offset, (uint64_t)granule)))
-        based = (ScalarBased){address.base, 0};
-    CgenOperand operands[] = {result_of(context, matched[0]), source_of(context, based.base),
-                              based.offset
-                                  ? context->selection->move_to_bank(
-                                        context, low_word_of(context, based.offset), BANK_SGPR)
-                                  : no_operand(),
-                              attribute(context, "offset", address.offset / unit)};
-    bool is_invariant =
-        node->detail.access.space == SPACE_CONSTANT || node->flags & CGEN_FLAG_INVARIANT;
-    uint32_t flags = node->flags & CGEN_FLAG_VOLATILE ? CGEN_INSTRUCTION_ORDERED
-                     : is_invariant                   ? CGEN_INSTRUCTION_INVARIANT
-                                                      : 0;
-    emit_operands(context, operation, flags, operands,
-                  COUNT_OF(operands) - (based.offset && !address.offset));
-    return true;
-}

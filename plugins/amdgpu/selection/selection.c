@@ -1,5 +1,6 @@
 /* The family's side of instruction selection. */
 #include "../lowering/build.h"
+#include "../lowering/select.h"
 #include "../program/program.h"
 #include "../timing/select.h"
 #include "hooks.h"
@@ -12,6 +13,8 @@ static int32_t control(CgenContext *context, CgenControl control) {
         [CGEN_CONTROL_BRANCH_UNLESS_FLAG] = {"s_cbranch_scc0", "s_cbranch_scc0"},
         [CGEN_CONTROL_BRANCH_IF_NO_LANE] = {"s_cbranch_execz", "s_cbranch_execz"},
         [CGEN_CONTROL_BRANCH_IF_ANY_LANE] = {"s_cbranch_execnz", "s_cbranch_execnz"},
+        [CGEN_CONTROL_BRANCH_IF_MASK] = {"s_cbranch_vccnz", "s_cbranch_vccnz"},
+        [CGEN_CONTROL_BRANCH_UNLESS_MASK] = {"s_cbranch_vccz", "s_cbranch_vccz"},
         [CGEN_CONTROL_MASK_MOVE] = {"s_mov_b32", "s_mov_b64"},
         [CGEN_CONTROL_MASK_AND] = {"s_and_b32", "s_and_b64"},
         [CGEN_CONTROL_MASK_AND_NOT] = {"s_and_not1_b32", "s_and_not1_b64"},
@@ -75,19 +78,24 @@ static bool complete(CgenContext *context, uint32_t hook, uint32_t operation,
                      const CgenValue *matched) {
     /* Images hold these numbers, so they never change. */
     static PatternHook *const hooks[] = {
-        [1] = select_bit_field,      [2] = select_float_class,
-        [3] = select_packed,         [4] = select_packed_fused,
-        [5] = select_compose_halves, [6] = select_flat_access,
-        [7] = select_global_access,  [8] = select_addr64_access,
-        [9] = select_scratch_access, [10] = select_scratch_buffer_access,
-        [11] = select_local_access,  [12] = select_scalar_access,
+        [1] = select_bit_field,
+        [2] = select_float_class,
+        [3] = select_packed,
+        [4] = select_packed_fused,
+        [5] = select_compose_halves,
+        [6] = select_flat_access,
+        [7] = select_global_access,
+        [8] = select_addr64_access,
+        [9] = select_scratch_access,
+        [10] = select_scratch_buffer_access,
+        [11] = select_local_access,
+        [12] = select_scalar_access,
+        [13] = select_scalar_buffer_access,
     };
     if (hook >= COUNT_OF(hooks))
         FAIL(context, 0, "a pattern names hook %u, which the amdgpu plugin lacks", hook);
     return hooks[hook](context, operation, matched);
 }
-
-bool select_intrinsic(CgenContext *context, CgenValue value);
 
 static bool select_value(CgenContext *context, CgenValue value) {
     return select_program(context, value) || select_fence(context, value) ||
@@ -98,10 +106,12 @@ const CgenSelectionHooks selection_hooks = {
     .size = sizeof selection_hooks,
     .active_lanes = REGISTER_EXEC,
     .flag = REGISTER_SCC,
+    .tested_mask = REGISTER_VCC,
     .control = control,
     .uniformity = uniformity,
     .is_scalar_load = is_scalar_load,
     .complete = complete,
+    .steps = find_steps,
     .select = select_value,
     .enter = select_entry,
 };
