@@ -41,6 +41,7 @@ typedef enum CgenSectionId {
     CGEN_SECTION_DECODE_ENTRIES = 25,  /* CgenDecodeEntry */
     CGEN_SECTION_MNEMONIC_FORMS = 26,  /* uint16_t: lists of forms, each ended by 0 */
     CGEN_SECTION_RELOCATIONS = 27,     /* CgenRelocationName */
+    CGEN_SECTION_SIGNATURES = 28,      /* uint32_t: a CgenType or a CgenTypeRule */
     CGEN_SECTION_FIRST_SELECTION = 32, /* eight sections for patterns */
     CGEN_SECTION_FIRST_TIMING = 40,    /* eight sections for counters and hazards */
     CGEN_SECTION_COUNT = 56,
@@ -155,11 +156,20 @@ typedef enum CgenOperatorProperty {
     CGEN_OPERATOR_TERMINATOR = 1 << 8,
 } CgenOperatorProperty;
 
+/* What a signature may have in place of a type. No type has these numbers. */
+typedef enum CgenTypeRule {
+    CGEN_TYPE_ANY = 13,
+    CGEN_TYPE_SAME = 14,    /* as the result */
+    CGEN_TYPE_PRIVATE = 15, /* for a result: the input may not call the intrinsic at all */
+} CgenTypeRule;
+
 typedef struct CgenIntrinsic {
     uint32_t name;            /* without "llvm." and type suffixes */
     uint32_t properties;      /* CgenOperatorProperty */
     uint32_t scalar_operands; /* bit N: operand N must lie in a scalar bank */
     uint32_t requirement;
+    /* The result and the arguments, in the section of signatures. With none, calls go unchecked. */
+    uint16_t first_type, type_count;
 } CgenIntrinsic;
 
 /* Registers and constants. */

@@ -39,8 +39,11 @@ static void note_error(Parser *parser, Progress progress) {
 /* Rounds to nearest even. False if that overflows, or is inexact below the normal numbers. */
 static bool narrow_float(double value, int exponent_bits, int fraction_bits, int64_t *bits) {
     int bias = (1 << (exponent_bits - 1)) - 1;
-    int exponent = value == 0 || isinf(value) ? 1 - bias : MAX(ilogb(value), 1 - bias);
-    double exact = ldexp(fabs(value), fraction_bits - exponent), rounded = nearbyint(exact);
+    /* ilogb and nearbyint would have every run load libm, which takes a tenth of the start. */
+    int exponent;
+    frexp(value, &exponent);
+    exponent = value == 0 || isinf(value) ? 1 - bias : MAX(exponent - 1, 1 - bias);
+    double exact = ldexp(fabs(value), fraction_bits - exponent), rounded = exact + 0x1p52 - 0x1p52;
     if (isinf(value) || exponent > bias || (rounded < (1 << fraction_bits) && rounded != exact))
         return false;
     *bits = ((int64_t)(exponent + bias - 1) << fraction_bits) + (int64_t)rounded;

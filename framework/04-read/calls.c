@@ -410,6 +410,35 @@ static Value treat(Reader *reader, const Call *call, Node node) {
     return reader_add(reader, &node);
 }
 
+static bool fits_rule(uint32_t rule, Type type, Type result) {
+    return rule == CGEN_TYPE_ANY ? type != CGEN_VOID
+                                 : type == (rule == CGEN_TYPE_SAME ? result : rule);
+}
+
+static void check_signature(Reader *reader, const Intrinsic *intrinsic, const Node *node) {
+    Compilation *compilation = reader->compilation;
+    const CgenIntrinsic *described =
+        target_intrinsic(compilation->target, intrinsic->operation - CGEN_OP_INTRINSIC);
+    const uint32_t *rules = TARGET_RECORDS(compilation->target, uint32_t, CGEN_SECTION_SIGNATURES) +
+                            described->first_type;
+    if (described->type_count && *rules == CGEN_TYPE_PRIVATE)
+        refuse(reader, "'%.*s' is only for the plugin's own use", NAME_ARGUMENTS(intrinsic->name));
+    if (described->type_count && described->type_count != node->operand_count + 1)
+        refuse(reader, "'%.*s' takes %d arguments, not %u", NAME_ARGUMENTS(intrinsic->name),
+               described->type_count - 1, node->operand_count);
+    for (uint32_t index = 0; index < described->type_count; index++) {
+        Type type = index ? type_of(reader->function, node->operands[index - 1]) : node->type;
+        if (fits_rule(rules[index], type, node->type))
+            continue;
+        Type wanted = rules[index] == CGEN_TYPE_SAME ? node->type : rules[index];
+        refuse(reader, "%s of '%.*s' is %s, not %s",
+               index ? arena_format(reader->local, "argument %u", index) : "the result",
+               NAME_ARGUMENTS(intrinsic->name),
+               wanted == CGEN_TYPE_ANY ? "a value" : type_text(compilation, wanted),
+               type_text(compilation, type));
+    }
+}
+
 /* A constrained operation's metadata only says what rounding and exceptions it may assume. */
 static Value call_intrinsic(Reader *reader, const Call *call, Node node) {
     const Intrinsic *intrinsic = call->intrinsic;
@@ -424,6 +453,8 @@ static Value call_intrinsic(Reader *reader, const Call *call, Node node) {
         (generic->treatment != MASKED || node.operand_count != generic->argument_count + 1u))
         refuse(reader, "'%.*s' takes %u arguments, not %u", NAME_ARGUMENTS(intrinsic->name),
                generic->argument_count, node.operand_count);
+    if (generic->treatment == DESCRIBED)
+        check_signature(reader, intrinsic, &node);
     node.operation = (uint16_t)intrinsic->operation;
     node.flags &= ~(uint32_t)CGEN_FLAG_TAIL;
     Value value = treat(reader, call, node);

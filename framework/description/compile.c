@@ -7,8 +7,9 @@
 #pragma weak pattern_statements
 
 static const StatementKind *const statement_lists[] = {
-    feature_statements, register_statements, operation_statements, format_statements,
-    binding_statements, property_statements, timing_statements,    pattern_statements,
+    feature_statements,   register_statements, operation_statements,
+    format_statements,    binding_statements,  property_statements,
+    signature_statements, timing_statements,   pattern_statements,
 };
 
 /* A kind may have several keywords, separated by spaces. */

@@ -169,6 +169,20 @@ define i32 @f(i32 %a, ptr %p) {
 }
 ; CHECK: 'llvm.fma.f32' takes 3 arguments, not 1
 
+;--- signature.ll
+define i32 @f(i64 %a) {
+  %x = call i32 @llvm.amdgcn.readlane.i32(i32 1, i64 %a)
+  ret i32 %x
+}
+; CHECK: argument 2 of 'llvm.amdgcn.readlane.i32' is i32, not i64
+
+;--- private.ll
+define i32 @f() {
+  %x = call i32 @llvm.amdgpu.clz()
+  ret i32 %x
+}
+; CHECK: 'llvm.amdgpu.clz' is only for the plugin's own use
+
 ;--- symbol.ll
 define i32 @f(i32 %a, ptr %p) {
   call void @g()
