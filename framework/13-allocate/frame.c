@@ -16,12 +16,38 @@ static void add_operands(const Target *target, const MachineInstruction *instruc
     }
 }
 
+/* The trait of operations that need the register after their first source to exist, on processors
+ * where the parameter of the same name is set; else CGEN_NOT_FOUND. */
+static int32_t overreaching_trait(const Target *target) {
+    int32_t parameter = target_find(target, CGEN_NAME_PARAMETER, "reads_past_source");
+    return parameter != CGEN_NOT_FOUND && target_parameter(target, (uint32_t)parameter)
+               ? target_find(target, CGEN_NAME_TRAIT, "reads_past_source")
+               : CGEN_NOT_FOUND;
+}
+
+static void add_overreach(const Target *target, uint32_t trait,
+                          const MachineInstruction *instruction, CgenRegisterUse *use) {
+    if (is_pseudo(instruction) || !operation_has_trait(target, instruction->operation, trait))
+        return;
+    Operand source =
+        instruction->operands[target_operation(target, instruction->operation)->result_count];
+    CgenBank bank = target->banks[target->vector_bank];
+    if (source.kind == CGEN_OPERAND_REGISTER && source.id - bank.first + 1 < bank.count &&
+        source.id >= bank.first)
+        cgen_set_add(&use->named, source.id + 1, 1);
+}
+
 CgenRegisterUse find_register_use(const MachineFunction *machine) {
+    const Target *target = machine->compilation->target;
+    int32_t trait = overreaching_trait(target);
     CgenRegisterUse use = {0};
     for (uint32_t block = 0; block < machine->blocks.count; block++) {
         const Code *code = &machine->blocks.items[block].code;
-        for (uint32_t index = 0; index < code->count; index++)
-            add_operands(machine->compilation->target, &code->items[index], &use);
+        for (uint32_t index = 0; index < code->count; index++) {
+            add_operands(target, &code->items[index], &use);
+            if (trait != CGEN_NOT_FOUND)
+                add_overreach(target, (uint32_t)trait, &code->items[index], &use);
+        }
     }
     return use;
 }

@@ -88,12 +88,23 @@ static void read_clause(TimingTables *tables, Line *line, CgenHazard *hazard) {
     line_expect_end(line);
 }
 
-static void check_hazard(const Line *line, const CgenHazard *hazard) {
+static bool refers_to_subject(const TimingTables *tables, uint32_t index) {
+    const CgenSequenceItem *item =
+        &RECORDS(tables->description, CgenSequenceItem, CGEN_SECTION_SEQUENCE_ITEMS)[index];
+    for (uint32_t at = 0; at < item->operand_count; at++)
+        if (item->operands[at].kind == CGEN_OPERAND_VIRTUAL)
+            return true;
+    return false;
+}
+
+static void check_hazard(const TimingTables *tables, const Line *line, const CgenHazard *hazard) {
     bool is_timed = hazard->flags & CGEN_HAZARD_TIMED;
     if (!hazard->first || !hazard->last.count)
         line_fail(line, "a hazard needs a 'first' and a 'last' line");
     if (!is_timed && !hazard->endings.count && !hazard->ending_counters && !hazard->remedy)
         line_fail(line, "a hazard needs a 'within', an 'until' or a 'remedy' line");
+    if (hazard->flags & CGEN_HAZARD_FLUSHED && refers_to_subject(tables, hazard->remedy))
+        line_fail(line, "a flushed hazard has no last step whose operands its remedy could take");
     if (hazard->clock && !hazard->remedy)
         line_fail(line, "no-operations do not count toward this distance, so it needs a 'remedy'");
     if (hazard->flags & CGEN_HAZARD_STICKY && (is_timed || !hazard->middle))
@@ -111,6 +122,6 @@ void read_hazard(TimingTables *tables, Line *line) {
     hazard.flags |= line_accept(line, "inherited") ? CGEN_HAZARD_INHERITED : 0;
     for (Line *clause = line->children; clause; clause = clause->next)
         read_clause(tables, clause, &hazard);
-    check_hazard(line, &hazard);
+    check_hazard(tables, line, &hazard);
     APPEND_RECORD(tables->description, CGEN_SECTION_HAZARDS, hazard);
 }
