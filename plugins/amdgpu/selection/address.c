@@ -28,7 +28,8 @@ static uint64_t known_zeros(CgenContext *context, CgenValue value) {
 }
 
 static bool is_scalar(CgenContext *context, CgenValue value) {
-    return ir_node(context, value)->bank == CGEN_BANK_SCALAR;
+    const CgenNode *node = ir_node(context, value);
+    return node->bank == CGEN_BANK_SCALAR && node->operation != CGEN_OP_UNDEF;
 }
 
 ScalarBased split_scalar_base(CgenContext *context, CgenValue address) {
