@@ -155,6 +155,9 @@ static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction
             pass_result(gauge, operand);
     }
     check_room(gauge, instruction, words);
+    if (flags & CGEN_OPERAND_CLOBBER && !is_pseudo(instruction))
+        gauge->demand.has_call |= operation_has_trait(gauge->machine->compilation->target,
+                                                      instruction->operation, CGEN_TRAIT_CALL);
     FOR_EACH_OPERAND(instruction, operand) {
         if (is_virtual_source(operand))
             pass_source(gauge, operand);

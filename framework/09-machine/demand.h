@@ -22,6 +22,7 @@ enum {
 typedef struct BlockDemand {
     CgenDemand peak;
     CgenDemand excess; /* by how many units it may not fit the registers */
+    bool has_call;
 } BlockDemand;
 
 typedef struct Allocation {

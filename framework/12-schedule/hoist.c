@@ -37,14 +37,6 @@ static uint32_t defining_step(const Hoister *hoister, Unit unit) {
     return number >= hoister->units->first ? number - hoister->units->first : NO_STEP;
 }
 
-/* Whether an earlier source of the instruction has the same unit. */
-static bool is_repeated(const MachineInstruction *instruction, const Operand *operand, Unit unit) {
-    for (const Operand *earlier = instruction->operands; earlier != operand; earlier++)
-        if (is_virtual_source(earlier) && unit - earlier->id < earlier->size)
-            return true;
-    return false;
-}
-
 static void note_source(Hoister *hoister, uint32_t step, const MachineInstruction *instruction,
                         const Operand *source, CgenDemand *live) {
     for (uint32_t word = 0; word < source->size; word++) {
@@ -52,7 +44,7 @@ static void note_source(Hoister *hoister, uint32_t step, const MachineInstructio
         if (definer != NO_STEP && definer != step)
             hoister->slots[definer].first_use = MIN(hoister->slots[definer].first_use, step);
         if (!(dying_units(source) >> word & 1) ||
-            is_repeated(instruction, source, source->id + word))
+            is_read_later(instruction, source, source->id + word))
             continue;
         uint32_t bank = bank_of(hoister->machine, source->id);
         live->units[bank]--;

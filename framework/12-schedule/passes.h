@@ -18,6 +18,15 @@ bool lower_pressure(MachineFunction *machine, uint32_t block, uint32_t bank, con
 bool hoist_loads(MachineFunction *machine, uint32_t block, const CgenDemand *budget,
                  UnitNumbers *units);
 
+/* Whether a later source of the instruction has the same unit. */
+static inline bool is_read_later(const MachineInstruction *instruction, const Operand *source,
+                                 Unit unit) {
+    while (++source != instruction->operands + instruction->operand_count)
+        if (is_virtual_source(source) && unit - source->id < source->size)
+            return true;
+    return false;
+}
+
 /* The units that are alive at the start of a block, before its phis. */
 static inline CgenDemand live_at_start(const MachineFunction *machine, uint32_t block) {
     const Ids *live_in = &machine->liveness->live_in[block];

@@ -1,6 +1,8 @@
-/* Orders that keep fewer units alive. Two sweeps take turns, each of which follows the order that
- * it is given except for moves that cannot raise the count: one sinks steps to their first use, and
- * the other lifts steps that end lives to their last source. Each is linear. */
+/* Orders that keep fewer units alive. Two linear sweeps take turns, each of which follows the order
+ * that it is given except for moves that cannot raise the count: one sinks steps to their first
+ * use, and the other lifts steps that end lives to their last source. Where that is not enough they
+ * run eagerly, to get out of the rut: one then computes everything on demand, and the other uses up
+ * what has been loaded before it loads more. */
 #include "12-schedule/region.h"
 
 #include <glib.h>
@@ -8,11 +10,13 @@
 enum {
     FOCUS_WEIGHT = 4, /* of a unit in the bank that is short of registers; the others weigh 1 */
     TREE_LIMIT = 8,   /* steps that are looked at to judge whether one can sink */
-    SWEEP_LIMIT = 5,
 };
 
 typedef struct Sweeper {
     Region region;
+    const Step *steps;
+    bool is_eager;
+    bool has_root; /* whether any step has been placed in its turn */
     uint32_t bank;
     uint32_t *waiting;   /* by step: what must be placed before it can be; NO_STEP once it is */
     uint32_t *remaining; /* by link: its users that are not placed yet */
@@ -81,8 +85,11 @@ static uint32_t cost_of_sinking(const Sweeper *sweeper, uint32_t step, uint32_t 
 
 static bool should_sink(const Sweeper *sweeper, uint32_t step) {
     uint32_t steps_left = TREE_LIMIT;
-    return sweeper->waiting[step] == 0 &&
-           cost_of_sinking(sweeper, step, &steps_left) <= weight_of_results(sweeper, step);
+    if (sweeper->waiting[step] != 0)
+        return false;
+    uint32_t weight = weight_of_results(sweeper, step);
+    return (sweeper->is_eager && weight && sweeper->has_root) ||
+           cost_of_sinking(sweeper, step, &steps_left) <= weight;
 }
 
 static void place_last(Sweeper *sweeper, uint32_t step) {
@@ -113,11 +120,13 @@ static void sink(Sweeper *sweeper, const uint32_t *given, uint32_t *order) {
         if (!sweeper->waiting[step])
             nominate(sweeper, step);
     }
+    sweeper->has_root = false;
     for (uint32_t free = region->count, next = region->count; free > 0;) {
         bool is_early = sweeper->candidates.count;
         uint32_t step = is_early ? POP(sweeper->candidates) : given[--next];
         if (is_early ? should_sink(sweeper, step) : sweeper->waiting[step] != NO_STEP) {
             place_last(sweeper, step);
+            sweeper->has_root |= !is_early;
             order[--free] = step;
         }
     }
@@ -130,12 +139,16 @@ static bool should_lift(const Sweeper *sweeper, uint32_t step) {
     if (sweeper->waiting[step] != 0)
         return false;
     uint32_t freed = 0;
+    bool shortens_life = false;
     FOR_EACH_IN(sweeper->region.uses[step], use) {
         uint32_t number = sweeper->region.used.items[use];
-        if (sweeper->remaining[number] == 1 && !link_at(sweeper, number)->lives_on)
-            freed += weight_of(sweeper, link_at(sweeper, number));
+        const Link *link = link_at(sweeper, number);
+        shortens_life |= !link->lives_on && link->is_unit && link->bank == sweeper->bank;
+        if (sweeper->remaining[number] == 1 && !link->lives_on)
+            freed += weight_of(sweeper, link);
     }
-    return freed >= weight_of_results(sweeper, step);
+    return freed >= weight_of_results(sweeper, step) ||
+           (sweeper->is_eager && shortens_life && sweeper->steps[step].kind != STEP_LOAD);
 }
 
 static void place_first(Sweeper *sweeper, uint32_t step) {
@@ -181,6 +194,11 @@ static void lift(Sweeper *sweeper, const uint32_t *given, uint32_t *order) {
     sweeper->candidates.count = 0;
 }
 
+static const struct {
+    void (*run)(Sweeper *, const uint32_t *given, uint32_t *order);
+    bool is_eager;
+} sweeps[] = {{sink, false}, {lift, true}, {sink, false}, {sink, true}, {lift, false}};
+
 /* Judging. */
 
 /* Returns the peak of an order, and leaves `live` as it is at the end. */
@@ -222,11 +240,11 @@ static bool improve_region(Sweeper *sweeper, const CgenDemand *goal, CgenDemand 
     sweeper->remaining = NEW_UNSET(sweeper->arena, uint32_t, sweeper->region.links.count);
     CgenDemand at_start = *live;
     uint32_t first = overshoot(sweeper, peak_of(sweeper, given, live), goal), least = first;
-    for (uint32_t sweep = 0, failures = 0; sweep < SWEEP_LIMIT && least && failures < 2; sweep++) {
-        (sweep % 2 ? lift : sink)(sweeper, given, order);
+    for (size_t sweep = 0; sweep < COUNT_OF(sweeps) && least; sweep++) {
+        sweeper->is_eager = sweeps[sweep].is_eager;
+        sweeps[sweep].run(sweeper, given, order);
         CgenDemand running = at_start;
         uint32_t excess = overshoot(sweeper, peak_of(sweeper, order, &running), goal);
-        failures = excess < least ? 0 : failures + 1;
         if (excess < least)
             memcpy(best, order, count * sizeof *best);
         least = MIN(least, excess);
@@ -253,8 +271,10 @@ bool lower_pressure(MachineFunction *machine, uint32_t block, uint32_t bank, con
             order[step] = step - range.first;
         }
         ArenaMark mark = arena_mark(arena);
-        Sweeper sweeper = {
-            .region = make_region(&steps, range, units), .bank = bank, .arena = arena};
+        Sweeper sweeper = {.region = make_region(&steps, range, units),
+                           .steps = steps.items + range.first,
+                           .bank = bank,
+                           .arena = arena};
         has_changed |= improve_region(&sweeper, goal, &live, order + range.first);
         arena_release(arena, mark);
         FOR_EACH_IN(range, step) {

@@ -1,8 +1,8 @@
 /* The source's order stands unless it costs occupancy. Where it does, the blocks with the highest
  * demand are reordered, for as long as that can still gain a wave or save a spill. The occupancy
- * that results is then the budget within which loads move up. */
+ * that results is then the budget within which constants are shared and loads move up. */
 #include "12-schedule/schedule.h"
-#include "12-schedule/passes.h"
+#include "12-schedule/constants.h"
 
 #include <glib.h>
 #include <stdlib.h>
@@ -29,9 +29,9 @@ static CgenDemand budget_at(const MachineFunction *machine, const CgenDemand *de
 }
 
 /* Tuples cannot be packed without gaps, unless values are moved. */
-static CgenDemand with_slack(CgenDemand budget) {
+static CgenDemand with_slack(CgenDemand budget, uint32_t least) {
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
-        budget.units[bank] -= MIN(budget.units[bank], 3 + budget.units[bank] / 16);
+        budget.units[bank] -= MIN(budget.units[bank], least + budget.units[bank] / 16);
     return budget;
 }
 
@@ -72,7 +72,7 @@ static void lower_bank(Scheduler *scheduler, uint32_t bank, CgenDemand *least) {
         if (ranking.items[index].peak <= goal.units[bank])
             return;
         ArenaMark mark = arena_mark(scheduler->arena);
-        CgenDemand aim = with_slack(goal);
+        CgenDemand aim = with_slack(goal, 3);
         if (lower_pressure(machine, block, bank, &aim, &scheduler->units))
             measure_block(machine, block);
         arena_release(scheduler->arena, mark);
@@ -118,7 +118,7 @@ static void hoist_in_block(Scheduler *scheduler, uint32_t block, const CgenDeman
     const BlockDemand *demand = &machine->allocation->blocks[block];
     MachineInstruction *before =
         arena_copy(scheduler->arena, code->items, code->count * sizeof *before);
-    CgenDemand budget = with_slack(*limit), most;
+    CgenDemand budget = with_slack(*limit, 3), most;
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
         most.units[bank] = MAX(limit->units[bank], demand->peak.units[bank]);
     if (!hoist_loads(machine, block, &budget, &scheduler->units))
@@ -130,6 +130,19 @@ static void hoist_in_block(Scheduler *scheduler, uint32_t block, const CgenDeman
     }
 }
 
+/* Registers that would have to be saved are not worth an earlier load or a shared constant. */
+static CgenDemand spare_registers(const MachineFunction *machine) {
+    CgenDemand peak = function_demand(machine).peak, limit = budget_at(machine, &peak);
+    RegisterSet within;
+    occupancy_at(machine, &peak, &within);
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
+        Mask cheap = mask_without(bank_mask(&within, bank),
+                                  bank_mask(&machine->allocation->rules.costly, bank));
+        limit.units[bank] = MIN(limit.units[bank], MAX(mask_count(cheap), peak.units[bank]));
+    }
+    return limit;
+}
+
 void schedule(Compilation *compilation) {
     MachineFunction *machine = compilation->machine;
     if (!compilation->options.optimisation)
@@ -138,7 +151,12 @@ void schedule(Compilation *compilation) {
     Scheduler scheduler = {
         machine, arena, {NEW_ARRAY(arena, uint32_t, machine->unit_banks.count), 1}};
     lower_demand(&scheduler);
-    CgenDemand peak = function_demand(machine).peak, limit = budget_at(machine, &peak);
+    CgenDemand limit = spare_registers(machine), budget = with_slack(limit, 1);
+    Constants constants = find_constants(machine);
+    share_among_blocks(&constants, &budget);
+    share_within_blocks(&constants, &budget);
+
+    scheduler.units.numbers = NEW_ARRAY(arena, uint32_t, machine->unit_banks.count);
     for (uint32_t block = 0; block < machine->blocks.count; block++) {
         if (!has_late_load(machine, &machine->blocks.items[block].code))
             continue;

@@ -3,7 +3,7 @@
 #ifndef CGEN_SCHEDULE_STEPS_H
 #define CGEN_SCHEDULE_STEPS_H
 
-#include "09-machine/demand.h"
+#include "09-machine/rewrite.h"
 
 typedef enum StepKind {
     STEP_PLAIN,

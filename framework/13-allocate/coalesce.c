@@ -1,8 +1,8 @@
 /* Copies that a change of names removes. A copy of a part of one tuple is that part. A value that
  * is copied into a tuple, and lies in no other, becomes a part of it, so that the tuple is defined
  * piece by piece. Both hold however long the value lives on, which placement alone cannot give. */
+#include "09-machine/rewrite.h"
 #include "13-allocate/allocate.h"
-#include "13-allocate/rewrite.h"
 
 typedef struct UnitName {
     Unit renamed;         /* or 0 */

@@ -2,7 +2,7 @@
 #ifndef CGEN_ALLOCATE_MOVES_H
 #define CGEN_ALLOCATE_MOVES_H
 
-#include "13-allocate/rewrite.h"
+#include "09-machine/rewrite.h"
 
 /* A zeroed one is empty. */
 typedef struct Moves {

@@ -3,7 +3,7 @@
 #ifndef CGEN_ALLOCATE_NEXT_USE_H
 #define CGEN_ALLOCATE_NEXT_USE_H
 
-#include "13-allocate/rewrite.h"
+#include "09-machine/rewrite.h"
 
 typedef struct MachineLoop {
     uint32_t start, end;             /* in time */

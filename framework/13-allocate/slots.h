@@ -2,7 +2,7 @@
 #ifndef CGEN_ALLOCATE_SLOTS_H
 #define CGEN_ALLOCATE_SLOTS_H
 
-#include "13-allocate/rewrite.h"
+#include "09-machine/rewrite.h"
 
 /* Numbers the slots of all spilled units that live along these edges, and notes their count in the
  * spill area. For scalars, reserves the per-lane registers that hold them. */

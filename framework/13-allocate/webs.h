@@ -6,7 +6,7 @@
 #ifndef CGEN_ALLOCATE_WEBS_H
 #define CGEN_ALLOCATE_WEBS_H
 
-#include "13-allocate/rewrite.h"
+#include "09-machine/rewrite.h"
 
 /* A stretch of time in which a unit is alive. Lists of spans run backward in time. */
 typedef struct Span {

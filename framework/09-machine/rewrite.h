@@ -1,7 +1,7 @@
-/* What the passes of this folder need to write a block's code anew. The new code grows in the
+/* What scheduling and allocation need to write a block's code anew. The new code grows in the
  * scratch arena, and is then copied to the block. */
-#ifndef CGEN_ALLOCATE_REWRITE_H
-#define CGEN_ALLOCATE_REWRITE_H
+#ifndef CGEN_MACHINE_REWRITE_H
+#define CGEN_MACHINE_REWRITE_H
 
 #include "09-machine/demand.h"
 
