@@ -12,9 +12,8 @@ enum { LINE_BYTES = 64, BUCKET_COUNT = 1 << 14, MOST_LINES = 1 << 20 };
 
 typedef struct Line {
     uint64_t address;
-    uint64_t written; /* a bit for each byte */
     struct Line *next;
-    uint8_t bytes[LINE_BYTES];
+    uint32_t words[LINE_BYTES / 4];
 } Line;
 
 typedef struct SyntheticMemory {
@@ -38,7 +37,8 @@ static uint32_t moderate_float(uint64_t random) {
     return bits;
 }
 
-static uint32_t initial_word(uint32_t seed, uint64_t address) {
+static uint32_t initial_word(const SyntheticMemory *memory, uint64_t address) {
+    uint32_t seed = memory->run->launch->synthetic_seed;
     uint64_t random = scramble(scramble(seed) + address);
     switch (seed % 3) {
     case 1:
@@ -67,20 +67,22 @@ static Line *add_line(SyntheticMemory *memory, uint64_t line_address) {
     Line *line = allocate(memory->run, sizeof *line);
     Line **bucket = bucket_of(memory, line_address);
     *line = (Line){.address = line_address, .next = *bucket};
+    for (uint32_t at = 0; at < LINE_BYTES; at += 4)
+        line->words[at / 4] = initial_word(memory, line_address + at);
     return *bucket = line;
 }
 
+static uint32_t current_word(SyntheticMemory *memory, uint64_t address) {
+    const Line *line = find_line(memory, address - address % LINE_BYTES);
+    return line ? line->words[address % LINE_BYTES / 4] : initial_word(memory, address);
+}
+
 void read_synthetic(SyntheticMemory *memory, uint64_t address, uint8_t *bytes, uint32_t size) {
-    const Line *line = NULL;
     uint32_t word = 0;
     for (uint32_t i = 0; i < size; i++, address++) {
-        uint32_t place = address % LINE_BYTES;
-        if (i == 0 || place == 0)
-            line = find_line(memory, address - place);
-        if (i == 0 || place % 4 == 0)
-            word = initial_word(memory->run->launch->synthetic_seed, address - place % 4);
-        bool is_written = line && line->written >> place & 1;
-        bytes[i] = is_written ? line->bytes[place] : (uint8_t)(word >> place % 4 * 8);
+        if (i == 0 || address % 4 == 0)
+            word = current_word(memory, address - address % 4);
+        bytes[i] = (uint8_t)(word >> address % 4 * 8);
     }
 }
 
@@ -93,8 +95,7 @@ void write_synthetic(SyntheticMemory *memory, uint64_t address, const uint8_t *b
             line = find_line(memory, address - place);
         if (!line)
             line = add_line(memory, address - place);
-        line->bytes[place] = bytes[i];
-        line->written |= (uint64_t)1 << place;
+        ((uint8_t *)line->words)[place] = bytes[i];
     }
 }
 
@@ -108,11 +109,9 @@ static int compare_addresses(const void *left, const void *right) {
 static void report_line(SyntheticMemory *memory, uint64_t line_address) {
     const CgenLaunch *launch = memory->run->launch;
     for (uint64_t address = line_address; address != line_address + LINE_BYTES; address += 4) {
-        uint8_t bytes[4];
-        uint32_t initial = initial_word(launch->synthetic_seed, address);
-        read_synthetic(memory, address, bytes, sizeof bytes);
-        if (memcmp(bytes, &initial, sizeof bytes) != 0)
-            launch->written(launch->user, address, bytes, sizeof bytes);
+        uint32_t word = current_word(memory, address);
+        if (word != initial_word(memory, address))
+            launch->written(launch->user, address, (const uint8_t *)&word, sizeof word);
     }
 }
 

@@ -42,7 +42,8 @@ typedef struct Lane {
     bool flag;
 } Lane;
 
-typedef Value Formula(Lane *lane, Value a, Value b, Value c, Value d);
+/* Works on some lanes, replaces their first source with the result, and returns their flags. */
+typedef uint64_t Formula(Lane lane, uint64_t lanes, Value values[MOST_SOURCES][MOST_LANES]);
 
 typedef struct Arithmetic {
     const char *signature;
@@ -50,11 +51,19 @@ typedef struct Arithmetic {
 } Arithmetic;
 
 /* A list of X(function, names, signature, result's member of Value, expression) gives both the
- * formulas and their table. */
-#define DEFINE_FORMULA(function, pattern, signature, member, ...)                     \
-    static Value function##_formula(Lane *lane, Value a, Value b, Value c, Value d) { \
-        (void)lane, (void)a, (void)b, (void)c, (void)d;                               \
-        return (Value){.member = (__VA_ARGS__)};                                      \
+ * formulas and their table. An expression knows `lane`, and the sources as `a` to `d`. */
+#define DEFINE_FORMULA(function, pattern, signature, member, ...)                                \
+    static uint64_t function##_formula(Lane state, uint64_t lanes, Value values[][MOST_LANES]) { \
+        Lane *lane = &state;                                                                     \
+        uint64_t flags = 0;                                                                      \
+        FOR_EACH_LANE(index, lanes) {                                                            \
+            __attribute__((unused)) Value a = values[0][index], b = values[1][index],            \
+                                          c = values[2][index], d = values[3][index];            \
+            lane->index = (uint32_t)index;                                                       \
+            values[0][index].member = (__VA_ARGS__);                                             \
+            flags |= (uint64_t)lane->flag << index;                                              \
+        }                                                                                        \
+        return flags;                                                                            \
     }
 #define LIST_FORMULA(function, pattern, signature, ...) \
     {.names = (pattern),                                \

@@ -53,6 +53,12 @@ static inline Value interpret(const Source *source, uint64_t word, bool flush) {
     return (Value){.i = type->kind == TYPE_SIGNED ? (Integer)sign_extend(bits, type->bits) : bits};
 }
 
+/* Most sources are, and need none of the above. */
+static bool is_plain_word(const Source *source) {
+    return source->type->kind != TYPE_FLOAT && source->type->bits == 32 && source->bits == 32 &&
+           !source->shift && !source->absolute && !source->negate;
+}
+
 /* `from` is NULL, or the lane that each lane reads. */
 static void gather(Wave *wave, const Part *part, uint32_t position, uint64_t lanes,
                    const int8_t *from, Value *values) {
@@ -69,6 +75,11 @@ static void gather(Wave *wave, const Part *part, uint32_t position, uint64_t lan
         Value value = interpret(&source, read_scalar(wave, &operand), flush);
         FOR_EACH_LANE(lane, lanes)
         values[lane] = value;
+    } else if (!from && is_plain_word(&source)) {
+        const uint32_t *words = vector_register(wave, operand.id);
+        int64_t sign = source.type->kind == TYPE_SIGNED ? INT32_MIN : 0;
+        FOR_EACH_LANE(lane, lanes)
+        values[lane].i = (int64_t)(words[lane] ^ (uint32_t)sign) + sign;
     } else {
         FOR_EACH_LANE(lane, lanes) {
             int origin = from ? from[lane] : (int)lane;
@@ -136,23 +147,13 @@ static void compute(Wave *wave, const Part *part, bool is_scalar, Outcome *outco
                      has_attribute(instruction, ATTRIBUTE_DPP8);
     uint64_t lanes = is_scalar ? 1 : active_lanes(wave);
     outcome->lanes = lanes = is_routed ? route_lanes(wave, instruction, from) : lanes;
-    outcome->flags = 0;
-    const Value *sources[MOST_SOURCES];
-    for (uint32_t i = 0; i < MOST_SOURCES; i++) {
-        sources[i] = values[i < part->source_count ? i : 0];
-        if (i < part->source_count)
-            gather(wave, part, i, lanes, is_routed && i == 0 ? from : NULL, values[i]);
-    }
+    for (uint32_t i = 0; i < part->source_count; i++)
+        gather(wave, part, i, lanes, is_routed && i == 0 ? from : NULL, values[i]);
     int rounding = rounding_of(wave, result_type);
     if (rounding != FE_TONEAREST)
         fesetround(rounding);
     Lane state = {wave, instruction, part->type, result_type, 0, false};
-    FOR_EACH_LANE(lane, lanes) {
-        state.index = (uint32_t)lane;
-        values[0][lane] = part->formula(&state, sources[0][lane], sources[1][lane],
-                                        sources[2][lane], sources[3][lane]);
-        outcome->flags |= (uint64_t)state.flag << lane;
-    }
+    outcome->flags = part->formula(state, lanes, values);
     if (result_type->kind == TYPE_FLOAT)
         finish_floats(wave, part, values[0], outcome);
     else
@@ -167,12 +168,12 @@ static void write_vector(Wave *wave, const Result *result, const Outcome *outcom
     uint32_t shift = result->shift % 32;
     uint32_t field = (uint32_t)(low_bits(result->bits) << shift);
     uint32_t kept = result->fill == FILL_PRESERVE ? ~field : 0;
+    bool extends = result->fill == FILL_SIGN;
+    uint32_t width = result->bits;
     FOR_EACH_LANE(lane, outcome->lanes) {
         uint64_t bits = outcome->bits[lane];
-        uint32_t word = (words[lane] & kept) | ((uint32_t)bits << shift & field);
-        if (result->fill == FILL_SIGN)
-            word = (uint32_t)sign_extend(bits, result->bits) << shift;
-        words[lane] = word;
+        words[lane] = extends ? (uint32_t)sign_extend(bits, width) << shift
+                              : (words[lane] & kept) | ((uint32_t)bits << shift & field);
     }
     if (result->bits == 64)
         FOR_EACH_LANE(lane, outcome->lanes)
