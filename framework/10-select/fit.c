@@ -129,6 +129,22 @@ static void swap_toward_short_form(const Fitter *fitter, MachineInstruction *ins
     instruction->operation = operation->swapped;
 }
 
+/* A tied source is not encoded, so no form objects to its bank. It must be the result's. */
+static void fit_tied_source(const Fitter *fitter, const MachineInstruction *instruction,
+                            Operand *source) {
+    const Operand *result = instruction->operands;
+    if (!(source->flags & CGEN_OPERAND_TIED) || source == result ||
+        source->kind != CGEN_OPERAND_VIRTUAL || result->kind != CGEN_OPERAND_VIRTUAL)
+        return;
+    MachineFunction *machine = fitter->machine;
+    uint32_t emitted = machine->output->count;
+    source->id = move_to_bank(machine, virtual_operand(source->id, source->size),
+                              machine->unit_banks.items[result->id])
+                     .id;
+    if (machine->output->count != emitted)
+        LAST(*machine->output).flags |= instruction->flags & CGEN_INSTRUCTION_GLUED;
+}
+
 static void fit_instruction(Fitter *fitter, MachineInstruction instruction) {
     MachineFunction *machine = fitter->machine;
     uint32_t count = target_operation(fitter->target, instruction.operation)->operand_count;
@@ -156,6 +172,8 @@ static void fit_instruction(Fitter *fitter, MachineInstruction instruction) {
         operand->id = machine_new_units(machine, bank, operand->size);
         result_move[1] = virtual_operand(operand->id, operand->size);
     }
+    if (count)
+        fit_tied_source(fitter, &instruction, &instruction.operands[count - 1]);
     PUSH(machine->arena, *machine->output, instruction);
     if (result_move[0].size)
         machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
