@@ -5,13 +5,13 @@
  * it is a set of *marked* registers. A hazard of three steps has a timer or set for what has made
  * the first step, and another for what has made the second and so is *armed*.
  *
- * Sets of hazards are words of bits, and an operation's profile says in which it can play a part,
+ * Sets of hazards are words of bits, and an instruction's parts say which it can affect,
  * so most instructions are passed over after a few tests. Hazards that the function cannot
  * complete are left out from the start. */
 #include "00-support/bits.h"
 #include "14-waits/flow.h"
+#include "14-waits/parts.h"
 #include "14-waits/passes.h"
-#include "14-waits/timing.h"
 
 typedef struct Timer {
     uint8_t hazard;
@@ -34,6 +34,7 @@ typedef struct Hazards {
     uint64_t ended_by_counter[CGEN_MAX_COUNTERS];
     Marks marks[CGEN_MAX_HAZARDS];
     bool is_kernel;
+    const Parts ***parts; /* by block and instruction */
 
     ARRAY(Timer) timers;
     uint64_t *words;
@@ -140,11 +141,11 @@ static void add_timer(Hazards *hazards, Timer timer) {
 }
 
 static void start_timers(Hazards *hazards, uint32_t index, const MachineInstruction *instruction,
-                         const Profile *profile) {
+                         const Parts *parts) {
     const CgenHazard *hazard = hazards->timing->hazards[index];
     const CgenStep *step = step_at(hazards, hazard->first);
     int32_t left =
-        hazard->distance + (hazard->flags & CGEN_HAZARD_ADDS_PASSES ? profile->passes : 0);
+        hazard->distance + (hazard->flags & CGEN_HAZARD_ADDS_PASSES ? parts->profile->passes : 0);
     if (left <= 0)
         return;
     Timer timer = {.hazard = (uint8_t)index,
@@ -191,35 +192,41 @@ static void arm_timers(Hazards *hazards, uint64_t which, const MachineInstructio
 
 /* Marks. Bit N of a set is the Nth register of the first step's range. */
 
+/* Up to 64 bits of a set, which may lie across two of its words. A longer touch is a whole bank
+ * that is passed on, and never one that a step is about. */
 typedef struct Span {
-    uint32_t from, to;
+    uint32_t word;
+    uint64_t low, high;
 } Span;
 
-static Span marked_span(const CgenStep *step, Touch touch) {
-    uint32_t end = touch.first + touch.size - step->first_register;
-    return (Span){touch.first > step->first_register ? touch.first - step->first_register : 0,
-                  end < step->register_count ? end : step->register_count};
+static Span span_of(const CgenStep *step, Touch touch, bool takes_pairs) {
+    uint32_t from = touch.first > step->first_register ? touch.first - step->first_register : 0;
+    uint32_t to = touch.first + touch.size - step->first_register;
+    to = to < step->register_count ? to : step->register_count;
+    from &= ~(uint32_t)takes_pairs;
+    to += to & takes_pairs;
+    uint64_t bits = low_bits(to - from);
+    return (Span){from / 64, bits << from % 64, bits >> 1 >> (63 - from % 64)};
 }
 
 static void mark_begun(Hazards *hazards, uint32_t index, const MachineInstruction *instruction) {
     const CgenHazard *hazard = hazards->timing->hazards[index];
     const CgenStep *step = step_at(hazards, hazard->first);
-    uint64_t *set = hazards->words + hazards->marks[index].begun;
+    Marks marks = hazards->marks[index];
+    uint64_t *set = hazards->words + marks.begun;
     uint64_t *marked = hazard->middle ? &hazards->begun : &hazards->armed;
     if (!step->register_count) {
         set[0] = 1;
         *marked |= BIT(index);
         return;
     }
-    uint32_t partner = hazard->flags & CGEN_HAZARD_PAIRS ? 1 : 0;
     Touches touches = touches_of(hazards, instruction);
     for (uint32_t at = 0; at < touches.count; at++) {
         if (!step_takes(step, touches.items[at]))
             continue;
-        for (Span span = marked_span(step, touches.items[at]); span.from < span.to; span.from++) {
-            bitset_add(set, span.from);
-            bitset_add(set, span.from ^ partner);
-        }
+        Span span = span_of(step, touches.items[at], hazard->flags & CGEN_HAZARD_PAIRS);
+        set[span.word] |= span.low;
+        set[span.word + 1] |= span.high;
         *marked |= BIT(index);
     }
 }
@@ -228,22 +235,23 @@ static void mark_begun(Hazards *hazards, uint32_t index, const MachineInstructio
 static bool touches_marks(Hazards *hazards, const CgenStep *step,
                           const MachineInstruction *instruction, const uint64_t *set,
                           uint64_t *found) {
-    bool does = false;
+    uint64_t any = 0;
     if (!step_admits(hazards->timing, step, instruction))
         return false;
     Touches touches = touches_of(hazards, instruction);
     for (uint32_t at = 0; at < touches.count; at++) {
         if (!step_takes(step, touches.items[at]))
             continue;
-        for (Span span = marked_span(step, touches.items[at]); span.from < span.to; span.from++) {
-            if (!bitset_has(set, span.from))
-                continue;
-            does = true;
-            if (found)
-                bitset_add(found, span.from);
+        Span span = span_of(step, touches.items[at], false);
+        span.low &= set[span.word];
+        span.high &= set[span.word + 1];
+        any |= span.low | span.high;
+        if (found) {
+            found[span.word] |= span.low;
+            found[span.word + 1] |= span.high;
         }
     }
-    return does;
+    return any;
 }
 
 static void arm_marks(Hazards *hazards, uint32_t index, const MachineInstruction *instruction) {
@@ -301,16 +309,16 @@ static void end_hazards(Hazards *hazards, uint64_t which) {
 }
 
 static uint64_t ended_by(Hazards *hazards, const MachineInstruction *instruction,
-                         const Profile *profile) {
+                         const Parts *parts) {
     uint64_t live = hazards->running | hazards->armed | (hazards->begun & ~hazards->sticky);
     uint64_t ended = 0;
-    if (profile->wait && live) {
-        Wait wait = decode_wait(profile->wait, instruction);
+    if (parts->profile->wait && live) {
+        Wait wait = decode_wait(parts->profile->wait, instruction);
         FOR_EACH_BIT(counter, wait.counters)
             if (!wait.counts[counter])
                 ended |= hazards->ended_by_counter[counter];
     }
-    FOR_EACH_BIT(index, profile->ends & live) {
+    FOR_EACH_BIT(index, parts->ends & live) {
         CgenSteps steps = hazards->timing->hazards[index]->endings;
         for (const CgenStep *step; (step = next_step(hazards, &steps, instruction));)
             if (makes_step(hazards, step, instruction))
@@ -320,34 +328,33 @@ static uint64_t ended_by(Hazards *hazards, const MachineInstruction *instruction
 }
 
 /* What an instruction does to the hazards that had begun before it. */
-static void pass_time(Hazards *hazards, const MachineInstruction *instruction,
-                      const Profile *profile) {
-    if (profile->wait || profile->ends & (hazards->running | hazards->armed | hazards->begun))
-        end_hazards(hazards, ended_by(hazards, instruction, profile));
-    if (!(hazards->running & profile->ticks))
+static void pass_time(Hazards *hazards, const MachineInstruction *instruction, const Parts *parts) {
+    if (parts->profile->wait || parts->ends & (hazards->running | hazards->armed | hazards->begun))
+        end_hazards(hazards, ended_by(hazards, instruction, parts));
+    if (!(hazards->running & parts->ticks))
         return;
     const CgenRole *nop = hazards->timing->nop;
     bool is_nop = nop && instruction->operation == nop->operation;
-    run_timers(hazards, profile->ticks,
+    run_timers(hazards, parts->ticks,
                1 + (is_nop ? (uint32_t)instruction->operands[0].value % nop->numbers[0] : 0));
 }
 
 static void make_steps(Hazards *hazards, const MachineInstruction *instruction,
-                       const Profile *profile) {
-    if (profile->advances & hazards->running)
-        arm_timers(hazards, profile->advances, instruction);
-    FOR_EACH_BIT(index, profile->begins & hazards->relevant) {
+                       const Parts *parts) {
+    if (parts->advances & hazards->running)
+        arm_timers(hazards, parts->advances, instruction);
+    FOR_EACH_BIT(index, parts->begins & hazards->relevant) {
         if (!step_admits(hazards->timing, step_at(hazards, hazards->timing->hazards[index]->first),
                          instruction))
             continue;
         if (hazards->timed & BIT(index))
-            start_timers(hazards, (uint32_t)index, instruction, profile);
+            start_timers(hazards, (uint32_t)index, instruction, parts);
         else
             mark_begun(hazards, (uint32_t)index, instruction);
     }
-    FOR_EACH_BIT(index, profile->advances & hazards->begun)
+    FOR_EACH_BIT(index, parts->advances & hazards->begun)
         arm_marks(hazards, (uint32_t)index, instruction);
-    if (profile->is_call)
+    if (parts->profile->is_call)
         assume_begun(hazards, hazards->inherited | hazards->sticky);
 }
 
@@ -360,11 +367,15 @@ static void add_need(const Hazards *hazards, Need *need, uint32_t index, uint32_
         need->wait_states = wait_states;
 }
 
-static void find_need(Hazards *hazards, const MachineInstruction *instruction, Need *need) {
-    const Profile *profile = profile_of(hazards->timing, instruction);
-    uint64_t flushed =
-        profile->is_call || (profile->is_return && !hazards->is_kernel) ? hazards->flushed : 0;
-    uint64_t possible = profile->completes | flushed;
+static uint64_t flushed_by(const Hazards *hazards, const Parts *parts) {
+    bool leaves = parts->profile->is_call || (parts->profile->is_return && !hazards->is_kernel);
+    return leaves ? hazards->flushed : 0;
+}
+
+static void find_need(Hazards *hazards, const MachineInstruction *instruction, const Parts *parts,
+                      Need *need) {
+    uint64_t flushed = flushed_by(hazards, parts);
+    uint64_t possible = parts->completes | flushed;
     FOR_EACH_BIT(index, possible & hazards->armed)
         if (flushed & BIT(index) || completes_marks(hazards, (uint32_t)index, instruction))
             add_need(hazards, need, (uint32_t)index, 1, instruction);
@@ -379,10 +390,11 @@ static void find_need(Hazards *hazards, const MachineInstruction *instruction, N
 }
 
 static void insert(Hazards *hazards, uint32_t position, MachineInstruction instruction) {
-    const Profile *profile = profile_of(hazards->timing, &instruction);
+    const Parts *parts = NULL;
+    find_parts(hazards->timing, (Code){&instruction, 1, 1}, &parts);
     PUSH(hazards->arena, *hazards->edits, (Edit){position, instruction});
-    pass_time(hazards, &instruction, profile);
-    make_steps(hazards, &instruction, profile);
+    pass_time(hazards, &instruction, parts);
+    make_steps(hazards, &instruction, parts);
     hazards->touched = NULL;
 }
 
@@ -420,17 +432,17 @@ static void insert_need(Hazards *hazards, uint32_t position, const Need *need) {
 }
 
 /* A group may branch within itself, so nothing is taken to end there. */
-static void visit_group(Hazards *hazards, Code code, uint32_t first, uint32_t end) {
+static void visit_group(Hazards *hazards, Code code, const Parts **parts, uint32_t first,
+                        uint32_t end) {
     Need need = {0};
     for (uint32_t index = first; index < end && hazards->armed | hazards->running; index++)
-        find_need(hazards, &code.items[index], &need);
+        find_need(hazards, &code.items[index], parts[index], &need);
     if (need.remedies || need.wait_states)
         insert_need(hazards, first, &need);
     for (uint32_t index = first; index < end; index++) {
-        const Profile *profile = profile_of(hazards->timing, &code.items[index]);
         if (index == first)
-            pass_time(hazards, &code.items[index], profile);
-        make_steps(hazards, &code.items[index], profile);
+            pass_time(hazards, &code.items[index], parts[index]);
+        make_steps(hazards, &code.items[index], parts[index]);
     }
 }
 
@@ -491,9 +503,18 @@ static void save_facts(Hazards *hazards, Facts *facts) {
     hazards->begun = hazards->armed = hazards->running = 0;
 }
 
+static bool is_bystander(const Hazards *hazards, const Parts *parts) {
+    uint64_t live = hazards->armed | hazards->running;
+    return !parts->profile ||
+           !((parts->begins & hazards->relevant) | (parts->advances & (live | hazards->begun)) |
+             (parts->completes & live) | (parts->ticks & hazards->running) |
+             (parts->ends & (live | (hazards->begun & ~hazards->sticky))) | parts->is_special);
+}
+
 static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits *edits) {
     Hazards *hazards = pass;
     Code code = hazards->machine->blocks.items[block].code;
+    const Parts **parts = hazards->parts[block];
     hazards->edits = edits;
     for (uint32_t index = 0; index < in.count; index++)
         load_fact(hazards, in.items[index]);
@@ -501,16 +522,16 @@ static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits 
         assume_begun(hazards, hazards->inherited | (hazards->is_kernel ? 0 : hazards->sticky));
     for (uint32_t first = 0, end; first < code.count; first = end) {
         end = group_end(code, first);
-        if (!is_pseudo(&code.items[first]))
-            visit_group(hazards, code, first, end);
+        if (end > first + 1 || !is_bystander(hazards, parts[first]))
+            visit_group(hazards, code, parts, first, end);
     }
     save_facts(hazards, out);
 }
 
-static uint64_t hazards_with(const Timing *timing, CgenHazardFlag flag) {
+static uint64_t hazards_with(const Timing *timing, uint32_t flags) {
     uint64_t found = 0;
     for (uint32_t index = 0; index < timing->hazard_count; index++)
-        if (timing->hazards[index]->flags & flag)
+        if (timing->hazards[index]->flags & flags)
             found |= BIT(index);
     return found;
 }
@@ -523,24 +544,27 @@ static bool may_complete(const Hazards *hazards, CgenSteps steps,
     return false;
 }
 
-static uint64_t completable_hazards(Hazards *hazards) {
+/* Finds each instruction's parts, and returns the hazards that may be both begun and completed. */
+static uint64_t cast_function(Hazards *hazards) {
     Timing *timing = hazards->timing;
-    uint64_t found = 0;
-    for (uint32_t block = 0; block < hazards->machine->blocks.count; block++) {
-        Code code = hazards->machine->blocks.items[block].code;
+    MachineFunction *machine = hazards->machine;
+    uint64_t completed = 0;
+    uint64_t begun = hazards_with(timing, CGEN_HAZARD_STICKY | CGEN_HAZARD_INHERITED);
+    hazards->parts = NEW_UNSET(hazards->arena, const Parts **, machine->blocks.count);
+    for (uint32_t block = 0; block < machine->blocks.count; block++) {
+        Code code = machine->blocks.items[block].code;
+        const Parts **parts = NEW_UNSET(hazards->arena, const Parts *, code.count);
+        find_parts(timing, code, hazards->parts[block] = parts);
         for (uint32_t index = 0; index < code.count; index++) {
-            const MachineInstruction *instruction = &code.items[index];
-            if (is_pseudo(instruction))
-                continue;
-            const Profile *profile = profile_of(timing, instruction);
-            if (profile->is_call || (profile->is_return && !hazards->is_kernel))
-                found |= hazards->flushed;
-            FOR_EACH_BIT(hazard, profile->completes & ~found)
-                if (may_complete(hazards, timing->hazards[hazard]->last, instruction))
-                    found |= BIT(hazard);
+            begun |= parts[index]->begins;
+            if (parts[index]->is_special)
+                completed |= flushed_by(hazards, parts[index]);
+            FOR_EACH_BIT(hazard, parts[index]->completes & ~completed)
+                if (may_complete(hazards, timing->hazards[hazard]->last, &code.items[index]))
+                    completed |= BIT(hazard);
         }
     }
-    return found;
+    return begun & completed;
 }
 
 static void lay_out_marks(Hazards *hazards) {
@@ -551,7 +575,7 @@ static void lay_out_marks(Hazards *hazards) {
         hazards->marks[index] = (Marks){total, hazard->middle ? total + count : total, count};
         total = hazards->marks[index].armed + count;
     }
-    hazards->words = NEW_ARRAY(hazards->arena, uint64_t, total);
+    hazards->words = NEW_ARRAY(hazards->arena, uint64_t, total + 1);
 }
 
 void avoid_hazards(Compilation *compilation) {
@@ -562,7 +586,7 @@ void avoid_hazards(Compilation *compilation) {
                        .timed = hazards_with(timing, CGEN_HAZARD_TIMED),
                        .flushed = hazards_with(timing, CGEN_HAZARD_FLUSHED),
                        .is_kernel = is_compiling_kernel(compilation)};
-    hazards.relevant = timing->hazard_count ? completable_hazards(&hazards) : 0;
+    hazards.relevant = timing->hazard_count ? cast_function(&hazards) : 0;
     if (!hazards.relevant)
         return;
     hazards.sticky = hazards_with(timing, CGEN_HAZARD_STICKY) & hazards.relevant;

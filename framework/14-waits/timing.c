@@ -93,27 +93,6 @@ bool step_has_operation(const Timing *timing, uint32_t step, uint32_t operation)
     return step && bitset_has(sets + timing->steps[step].operations, operation);
 }
 
-static uint64_t steps_have_operation(const Timing *timing, CgenSteps steps, uint32_t operation) {
-    for (uint32_t index = 0; index < steps.count; index++)
-        if (step_has_operation(timing, steps.first + index, operation))
-            return 1;
-    return 0;
-}
-
-static void profile_hazards(const Timing *timing, uint32_t operation, Profile *profile) {
-    for (uint32_t index = 0; index < timing->hazard_count; index++) {
-        const CgenHazard *hazard = timing->hazards[index];
-        if (step_has_operation(timing, hazard->first, operation))
-            profile->begins |= BIT(index);
-        if (step_has_operation(timing, hazard->middle, operation))
-            profile->advances |= BIT(index);
-        if (!hazard->clock || step_has_operation(timing, hazard->clock, operation))
-            profile->ticks |= BIT(index);
-        profile->completes |= steps_have_operation(timing, hazard->last, operation) << index;
-        profile->ends |= steps_have_operation(timing, hazard->endings, operation) << index;
-    }
-}
-
 static void profile_roles(const Timing *timing, uint32_t operation, Profile *profile) {
     const Target *target = timing->target;
     const CgenRole *roles = TARGET_RECORDS(target, CgenRole, CGEN_SECTION_ROLES);
@@ -156,8 +135,9 @@ const Profile *make_profile(Timing *timing, uint32_t operation) {
     for (uint32_t index = 0; index < target_count(target, CGEN_SECTION_WAITS); index++)
         if (waits[index].operation == operation && target->holds[waits[index].requirement])
             profile->wait = &waits[index];
-    profile_hazards(timing, operation, profile);
     profile_roles(timing, operation, profile);
+    profile->concerns_counters = profile->events || profile->awaits || profile->release ||
+                                 profile->is_call || profile->is_return;
     return timing->profiles[operation] = profile;
 }
 

@@ -18,7 +18,6 @@
 
 /* All that the tables say of an operation. A step may still refuse a given instruction of it. */
 typedef struct Profile {
-    uint64_t begins, advances, completes, ends, ticks; /* hazards, by the part that it plays */
     uint32_t events;
     uint32_t awaits; /* indices into Timing.awaits */
     const CgenWait *wait;
@@ -28,6 +27,7 @@ typedef struct Profile {
     uint8_t passes;
     uint8_t pipe; /* one more than an index into Timing.pipes, or 0 */
     bool is_call, is_return, is_memory;
+    bool concerns_counters; /* other than through its registers */
 } Profile;
 
 enum { MAX_AWAITS = 32 };
@@ -52,6 +52,7 @@ typedef struct Timing {
 
     const Profile **profiles; /* by operation */
     struct Scoreboard *scoreboard;
+    struct Casting *casting;
 } Timing;
 
 Timing *timing_of(Compilation *compilation);

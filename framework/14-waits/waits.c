@@ -34,7 +34,8 @@ typedef struct Waits {
     uint32_t vector_registers; /* how many the function uses; 0 until that matters */
 
     uint32_t issued[CGEN_MAX_COUNTERS], ended[CGEN_MAX_COUNTERS];
-    Wait wanted; /* before the next instruction */
+    uint32_t with_registers; /* the events that have held any */
+    Wait wanted;             /* before the next instruction */
     Touches touches;
     Edits *edits;
 } Waits;
@@ -73,6 +74,8 @@ static void hold(Waits *waits, uint32_t slot, uint32_t event, uint32_t number) {
     waits->board->holders[slot] |= BIT(event);
     waits->board->numbers[event][slot] = number;
     bitset_add(waits->board->held, slot);
+    if (slot != waits->common_slot)
+        waits->with_registers |= BIT(event);
 }
 
 /* Forgets those of a slot's events that have ended, and returns the others. */
@@ -297,6 +300,31 @@ static void save_facts(Waits *waits, Facts *facts) {
     }
 }
 
+static bool is_bystander(const Waits *waits, const MachineInstruction *instruction,
+                         const Profile *profile) {
+    if (profile->concerns_counters || waits->wanted.counters)
+        return false;
+    uint32_t pending = pending_events(waits) & waits->with_registers;
+    if (!pending)
+        return true;
+    const uint32_t *holders = waits->board->holders;
+    uint32_t found = 0;
+    const Operand *end = instruction->operands + instruction->operand_count;
+    for (const Operand *operand = instruction->operands; operand < end; operand++) {
+        if (operand->kind != CGEN_OPERAND_REGISTER)
+            continue;
+        found |= holders[operand->id];
+        for (uint32_t offset = 1; offset < operand->size; offset++)
+            found |= holders[operand->id + offset];
+    }
+    for (uint32_t index = 0; index < profile->implicit_count; index++) {
+        CgenImplicit implicit = profile->implicits[index];
+        for (uint32_t offset = target_size(waits->timing->target, implicit.size); offset--;)
+            found |= holders[implicit.number + offset];
+    }
+    return !(found & pending);
+}
+
 static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits *edits) {
     Waits *waits = pass;
     Code code = waits->machine->blocks.items[block].code;
@@ -311,10 +339,10 @@ static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits 
         end = group_end(code, first);
         if (is_pseudo(instruction))
             continue;
-        const CgenWait *form = profile_of(waits->timing, instruction)->wait;
-        if (form && end == first + 1)
-            visit_wait(waits, first, instruction, form);
-        else
+        const Profile *profile = profile_of(waits->timing, instruction);
+        if (profile->wait && end == first + 1)
+            visit_wait(waits, first, instruction, profile->wait);
+        else if (end > first + 1 || !is_bystander(waits, instruction, profile))
             visit_group(waits, code, first, end);
     }
     if (waits->wanted.counters)
