@@ -42,7 +42,7 @@ static uint32_t initial_word(const SyntheticMemory *memory, uint64_t address) {
     uint64_t random = scramble(scramble(seed) + address);
     switch (seed % 3) {
     case 1:
-        return random % 16;
+        return random % 16 + seed % 2; /* an odd seed gives no zero to divide by */
     case 2:
         return moderate_float(random);
     default:
