@@ -127,8 +127,11 @@ static Value funnel(Legaliser *self, bool is_left, Value value, Value filling, V
 static Value funnel_shift(Legaliser *self, const Node *node) {
     bool is_left = node->operation == CGEN_OP_FSHL;
     Value amount = node->operands[2];
-    if (!is_power_of_two(CGEN_WIDTH_OF(node->type)))
-        amount = with_constant(self, CGEN_OP_UREM, amount, CGEN_WIDTH_OF(node->type));
+    uint32_t width = CGEN_WIDTH_OF(node->type);
+    if (is_constant(self->function, amount))
+        amount = word(self, (uint32_t)(constant_bits(self->function, amount) % width));
+    else if (!is_power_of_two(width))
+        amount = with_constant(self, CGEN_OP_UREM, amount, width);
     return funnel(self, is_left, node->operands[!is_left], node->operands[is_left],
                   word_at(self, amount, 0));
 }
