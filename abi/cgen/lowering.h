@@ -42,6 +42,8 @@ typedef struct CgenLoweringHooks {
     CgenAtomicMethod (*atomic_method)(CgenContext *, const CgenNode *);
     /* Whether calls pass two 16-bit elements of a vector in one word, or each in its own. */
     bool (*passes_pairs)(CgenContext *);
+    /* A result of more words than this is stored through a hidden first parameter. */
+    uint32_t result_words;
 } CgenLoweringHooks;
 
 #endif

@@ -98,6 +98,37 @@ static Value take_from_tuple(Parts *parts, Type declared, Value tuple) {
     return take_value(parts, declared);
 }
 
+static bool returns_in_memory(Legaliser *self, const CgenSignature *signature) {
+    Parts parts = parts_for_call(self);
+    return count_parts(&parts, signature->result.type) > self->hooks->result_words;
+}
+
+static Type stack_pointer_type(const Legaliser *self) {
+    return CGEN_POINTER(self->module->stack_space);
+}
+
+static CgenAccess result_access(const Legaliser *self, Type type) {
+    uint32_t alignment = type_alignment(self->module, type);
+    return (CgenAccess){.space = (uint8_t)self->module->stack_space,
+                        .alignment_log2 = (uint8_t)__builtin_ctz(alignment)};
+}
+
+/* The signature with the hidden parameter, if it needs one. */
+static const CgenSignature *with_result_address(Legaliser *self, const CgenSignature *declared) {
+    if (!returns_in_memory(self, declared))
+        return declared;
+    CgenParameter *parameters =
+        NEW_UNSET(self->arena, CgenParameter, declared->parameter_count + 1);
+    parameters[0] = (CgenParameter){.type = stack_pointer_type(self), .passing = CGEN_PASS_RESULT};
+    for (uint32_t index = 0; index < declared->parameter_count; index++)
+        parameters[index + 1] = declared->parameters[index];
+    CgenSignature *signature = arena_copy(self->arena, declared, sizeof *declared);
+    signature->parameters = parameters;
+    signature->parameter_count++;
+    signature->result = (CgenParameter){0};
+    return signature;
+}
+
 static const CgenSignature *split_signature(Legaliser *self, const CgenSignature *whole) {
     Arena *arena = self->function->arena;
     Parts parts = parts_for_call(self);
@@ -128,7 +159,8 @@ static Value *fetch_kernel_parameters(Legaliser *self, const Ids *old) {
 
 static Value *split_parameters(Legaliser *self) {
     Function *function = self->function;
-    const CgenSignature *whole = function->signature;
+    const CgenSignature *declared = function->signature;
+    const CgenSignature *whole = with_result_address(self, declared);
     function->signature = split_signature(self, whole);
     Parts parts = parts_for_call(self);
     for (uint32_t index = 0; index < function->signature->parameter_count; index++) {
@@ -140,6 +172,8 @@ static Value *split_parameters(Legaliser *self) {
         parts.extension = extension_for(&whole->parameters[index]);
         values[index] = take_value(&parts, whole->parameters[index].type);
     }
+    if (whole != declared)
+        self->result_address = *values++;
     return values;
 }
 
@@ -161,8 +195,26 @@ void legalise_parameters(Legaliser *self) {
                       values[node_at(function, old.items[index])->detail.index]);
 }
 
+static Value call_through_memory(Legaliser *self, const Node *node,
+                                 const CgenSignature *signature) {
+    CgenAccess access = result_access(self, node->type);
+
+    Value size = word(self, (uint32_t)type_size(self->module, node->type));
+    Value address = BUILD(self, CGEN_OP_ALLOCA, without_pointers(self, stack_pointer_type(self)),
+                          OPERANDS(size), .flags = CGEN_FLAG_INVARIANT, .detail.access = access);
+    Value *operands = new_values(self, node->operand_count + 1);
+    memcpy(operands + 1, node->operands, node->operand_count * sizeof *operands);
+    operands[0] = node->operands[0];
+    operands[1] = address;
+    BUILD(self, CGEN_OP_CALL, CGEN_VOID, .operands = operands,
+          .operand_count = node->operand_count + 1, .detail.call = signature);
+    return BUILD(self, CGEN_OP_LOAD, node->type, OPERANDS(address), .detail.access = access);
+}
+
 Value legalise_call(Legaliser *self, const Node *node) {
-    const CgenSignature *whole = node->detail.call;
+    const CgenSignature *whole = with_result_address(self, node->detail.call);
+    if (whole != node->detail.call)
+        return call_through_memory(self, node, whole);
     Parts parts = parts_for_call(self);
     PUSH(self->arena, parts.words, node->operands[0]);
     for (uint32_t index = 0; index < whole->parameter_count; index++) {
@@ -187,7 +239,11 @@ void legalise_return(Legaliser *self, Value value) {
         &symbol_at(self->module, self->function->symbol)->signature.result;
     Parts parts = parts_for_call(self);
     parts.extension = extension_for(result);
-    put_value(&parts, result->type, node.operands[0]);
+    if (self->result_address)
+        BUILD(self, CGEN_OP_STORE, CGEN_VOID, OPERANDS(self->result_address, node.operands[0]),
+              .detail.access = result_access(self, result->type));
+    else
+        put_value(&parts, result->type, node.operands[0]);
     node.operands = parts.words.items;
     node.operand_count = parts.words.count;
     value_insert(self->function, &node);

@@ -39,6 +39,7 @@ typedef struct Legaliser {
     Function *function;
     Arena *arena;
     ARRAY(OpenPhi) phis;
+    Value result_address; /* of a result that does not fit in registers; else 0 */
 } Legaliser;
 
 static inline uint32_t smaller(uint32_t first, uint32_t second) {

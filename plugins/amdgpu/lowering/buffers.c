@@ -146,6 +146,18 @@ static void read_operands(CgenContext *context, const CgenNode *node, BufferAcce
     access->operands[POLICY] = node->operands[next];
 }
 
+/* The address in LDS and the instruction's offset, which moves both addresses, follow the policy.
+ */
+static CgenValue load_to_lds(CgenContext *context, const CgenNode *node, Control control) {
+    const CgenValue *rest = node->operands + 3 + control.is_indexed;
+    uint32_t bits = (uint32_t)immediate_operand(context, node, 2) * 8;
+    control.operation =
+        operation_named(context, "buffer_load_%c%u_lds", bits < 32 ? 'u' : 'b', bits);
+    return INTRINSIC(context, CGEN_VOID, "amdgpu.buffer.to.lds", node->operands[0], rest[1],
+                     rest[0], rest[-1], ir_constant(context, CGEN_I64, control.bits), rest[3],
+                     node->operands[1], rest[2]);
+}
+
 CgenValue rewrite_buffer_intrinsic(CgenContext *context, const CgenNode *node) {
     const char *name = intrinsic_name(context, node);
     BufferAccess access = {.type = node->type};
@@ -157,7 +169,7 @@ CgenValue rewrite_buffer_intrinsic(CgenContext *context, const CgenNode *node) {
     if (CGEN_KIND_OF(node->type) == CGEN_KIND_AGGREGATE)
         refuse_intrinsic(context, node, "is not supported with a status result");
     if (strcmp(name, "load.lds") == 0)
-        refuse_intrinsic(context, node, "is not supported");
+        return load_to_lds(context, node, access.control);
     bool is_atomic = skip_prefix(&name, "atomic.");
     bool is_store = node->type == CGEN_VOID;
     read_operands(context, node, &access, strcmp(name, "cmpswap") == 0 ? 2 : is_atomic || is_store);
@@ -250,6 +262,32 @@ static CgenOperand data_of(CgenContext *context, CgenValue value, const CgenNode
                : data;
 }
 
+/* `old` is the data of an atomic that returns a value, which stands among the address's parts. */
+static void add_addressing(CgenContext *context, OperandList *list, const CgenNode *node,
+                           CgenValue offset, const CgenOperand *old) {
+    Control control = {immediate_operand(context, node, CONTROL)};
+    add_operand(list, address_of(context, control.is_indexed ? node->operands[INDEX] : 0, offset));
+    add_operand(list, source_of(context, node->operands[RESOURCE]));
+    add_operand(list, scalar_offset_of(context, node->operands[SCALAR_OFFSET]));
+    if (old)
+        add_operand(list, *old);
+    add_attribute(context, list, "idxen", control.is_indexed);
+    add_attribute(context, list, "offen", offset != 0);
+    if (control.is_typed)
+        add_operand(list, attribute(context, "format", control.format));
+    uint64_t policy = immediate_operand(context, node, POLICY);
+    add_cache_policy(context, list, control.silent ? policy & ~UINT64_C(1) : policy, old);
+}
+
+void select_buffer_load_to_lds(CgenContext *context, CgenValue value, const CgenNode *node) {
+    (void)value;
+    OperandList list = {0};
+    add_addressing(context, &list, node, node->operands[OFFSET], NULL);
+    add_attribute(context, &list, "offset", immediate_operand(context, node, DATA + 1));
+    emit_after_m0(context, node->operands[DATA],
+                  (Control){immediate_operand(context, node, CONTROL)}.operation, &list);
+}
+
 void select_buffer_access(CgenContext *context, CgenValue value, const CgenNode *node) {
     Control control = {immediate_operand(context, node, CONTROL)};
     bool returns = control.silent && context->selection->is_used(context, value);
@@ -259,19 +297,9 @@ void select_buffer_access(CgenContext *context, CgenValue value, const CgenNode 
     uint64_t constant;
     CgenValue offset = split_offset(context, node->operands[OFFSET], &constant);
     CgenOperand data = data_of(context, value, node);
-    OperandList list = {
-        {returns ? new_virtual(context, BANK_VGPR, data.size) : data,
-         address_of(context, control.is_indexed ? node->operands[INDEX] : 0, offset),
-         source_of(context, node->operands[RESOURCE]),
-         scalar_offset_of(context, node->operands[SCALAR_OFFSET]), data},
-        4 + returns};
-    add_attribute(context, &list, "idxen", control.is_indexed);
-    add_attribute(context, &list, "offen", offset != 0);
+    OperandList list = {{returns ? new_virtual(context, BANK_VGPR, data.size) : data}, 1};
+    add_addressing(context, &list, node, offset, returns ? &data : NULL);
     add_attribute(context, &list, "offset", constant);
-    if (control.is_typed)
-        add_operand(&list, attribute(context, "format", control.format));
-    uint64_t policy = immediate_operand(context, node, POLICY);
-    add_cache_policy(context, &list, control.silent ? policy & ~UINT64_C(1) : policy, returns);
     emit_access(context, value, control.silent && !returns ? control.silent : control.operation,
                 &list);
 }

@@ -237,4 +237,5 @@ const CgenLoweringHooks lowering_hooks = {
     .lower = lower,
     .atomic_method = atomic_method,
     .passes_pairs = passes_pairs,
+    .result_words = 32,
 };

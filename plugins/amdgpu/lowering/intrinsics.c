@@ -291,6 +291,9 @@ static const struct {
     {"amdgcn.div.scale", scale_for_division},
     {"amdgcn.rsq.clamp", clamped_reciprocal_root},
     {"amdgcn.mul.", multiply_short},
+    {"amdgcn.load.to.lds", rewrite_load_to_lds},
+    {"get.", read_environment},
+    {"set.", write_environment},
     {"", keep},
 };
 

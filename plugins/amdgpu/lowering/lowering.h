@@ -84,6 +84,13 @@ uint64_t immediate_operand(CgenContext *context, const CgenNode *node, uint32_t 
 uint32_t bits_in(CgenType type);
 CgenType tuple_of(uint32_t words);
 
+/* environment.c */
+CgenValue read_environment(CgenContext *context, const CgenNode *node);
+CgenValue write_environment(CgenContext *context, const CgenNode *node);
+
+/* data_share.c */
+CgenValue rewrite_load_to_lds(CgenContext *context, const CgenNode *node);
+
 /* buffers.c and images.c */
 /* It is an error if the processor lacks it. */
 uint16_t operation_named(CgenContext *context, const char *format, ...)

@@ -195,6 +195,12 @@ static void select_write_lane(CgenContext *context, CgenValue value, const CgenN
                  old);
 }
 
+static void select_end(CgenContext *context, CgenValue value, const CgenNode *node) {
+    (void)value, (void)node;
+    emit_operands(context, required_name(context, CGEN_NAME_OPERATION, "s_endpgm"),
+                  CGEN_INSTRUCTION_BARRIER, NULL, 0);
+}
+
 bool select_intrinsic(CgenContext *context, CgenValue value) {
     static const struct {
         const char *name;
@@ -208,12 +214,25 @@ bool select_intrinsic(CgenContext *context, CgenValue value) {
         {"amdgpu.image.update", select_image_access},
         {"amdgcn.update.dpp", select_dpp},
         {"amdgcn.writelane", select_write_lane},
+        {"amdgpu.buffer.to.lds", select_buffer_load_to_lds},
+        {"amdgcn.global.load.lds", select_load_to_lds},
+        {"amdgcn.ds.ordered.add", select_ordered_count},
+        {"amdgcn.ds.ordered.swap", select_ordered_count},
+        {"amdgcn.endpgm", select_end},
     };
     static const char *const permutations[][2] = {
         {"amdgcn.permlane16", "v_permlane16_b32"},
         {"amdgcn.permlanex16", "v_permlanex16_b32"},
         {"amdgcn.permlane16.var", "v_permlane16_var_b32"},
         {"amdgcn.permlanex16.var", "v_permlanex16_var_b32"},
+    };
+    static const char *const synchronisations[][2] = {
+        {"amdgcn.ds.gws.init", "ds_gws_init"},
+        {"amdgcn.ds.gws.barrier", "ds_gws_barrier"},
+        {"amdgcn.ds.gws.sema.br", "ds_gws_sema_br"},
+        {"amdgcn.ds.gws.sema.p", "ds_gws_sema_p"},
+        {"amdgcn.ds.gws.sema.v", "ds_gws_sema_v"},
+        {"amdgcn.ds.gws.sema.release.all", "ds_gws_sema_release_all"},
     };
     const CgenNode *node = ir_node(context, value);
     for (size_t index = 0; index < COUNT_OF(selectors); index++) {
@@ -225,6 +244,12 @@ bool select_intrinsic(CgenContext *context, CgenValue value) {
     for (size_t index = 0; index < COUNT_OF(permutations); index++) {
         if (is_intrinsic(context, node, permutations[index][0])) {
             select_row_permutation(context, value, node, permutations[index][1]);
+            return true;
+        }
+    }
+    for (size_t index = 0; index < COUNT_OF(synchronisations); index++) {
+        if (is_intrinsic(context, node, synchronisations[index][0])) {
+            select_wave_synchronisation(context, node, synchronisations[index][1]);
             return true;
         }
     }

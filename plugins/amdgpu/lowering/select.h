@@ -28,6 +28,12 @@ void add_cache_policy(CgenContext *context, OperandList *list, uint64_t policy,
 void emit_access(CgenContext *context, CgenValue value, uint32_t operation, OperandList *list);
 CgenOperand joined(CgenContext *context, CgenOperand low, CgenOperand high);
 
+void emit_after_m0(CgenContext *context, CgenValue m0, uint32_t operation, OperandList *list);
+
+void select_load_to_lds(CgenContext *context, CgenValue value, const CgenNode *node);
+void select_wave_synchronisation(CgenContext *context, const CgenNode *node, const char *name);
+void select_ordered_count(CgenContext *context, CgenValue value, const CgenNode *node);
+void select_buffer_load_to_lds(CgenContext *context, CgenValue value, const CgenNode *node);
 void select_buffer_access(CgenContext *context, CgenValue value, const CgenNode *node);
 void select_image_access(CgenContext *context, CgenValue value, const CgenNode *node);
 
