@@ -16,6 +16,7 @@ typedef enum CgenSymbolFlag {
     CGEN_SYMBOL_INITIALISED = 1 << 4,   /* a variable whose initialiser is not undef */
     CGEN_SYMBOL_ADDRESS_TAKEN = 1 << 5, /* used other than as a callee */
     CGEN_SYMBOL_CALLS_INDIRECTLY = 1 << 6,
+    CGEN_SYMBOL_INTERNAL = 1 << 7, /* nothing but the module's IR can name it */
 } CgenSymbolFlag;
 
 /* A symbol of the module, as it was before the first function was compiled. */

@@ -2,6 +2,8 @@
  */
 #include "15-object/object.h"
 
+#include "01-target/target.h"
+
 #include <elf.h>
 #include <glib.h>
 #include <inttypes.h>
@@ -26,9 +28,8 @@ static bool is_identifier(const char *name) {
 static bool looks_like_register(Object *object, const char *name) {
     size_t stem = strcspn(name, "0123456789");
     bool is_numbered = name[stem] && !name[stem + strspn(name + stem, "0123456789.lh")];
-    CgenContext *context = &object->compilation->context;
-    return (is_numbered && stem <= 4) ||
-           context->host->find(context, CGEN_NAME_REGISTER, name) != CGEN_NOT_FOUND;
+    return cgen_image_find(object->compilation->target->image, CGEN_NAME_REGISTER_NAME, name,
+                           is_numbered ? stem : strlen(name)) != CGEN_NOT_FOUND;
 }
 
 const char *spell_name(Object *object, const char *name) {

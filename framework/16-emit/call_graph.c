@@ -57,7 +57,9 @@ static void survey_body(Survey *survey, const Function *function) {
 static uint32_t symbol_flags(const Symbol *symbol) {
     bool is_weak = symbol->linkage == LINKAGE_WEAK;
     bool is_bound = symbol->linkage >= LINKAGE_INTERNAL || symbol->visibility != VISIBILITY_DEFAULT;
-    return (symbol->kind == SYMBOL_FUNCTION ? CGEN_SYMBOL_FUNCTION : 0) |
+    bool is_internal = symbol->linkage >= LINKAGE_INTERNAL && !symbol->is_retained;
+    return (is_internal ? CGEN_SYMBOL_INTERNAL : 0) |
+           (symbol->kind == SYMBOL_FUNCTION ? CGEN_SYMBOL_FUNCTION : 0) |
            (symbol->is_defined ? CGEN_SYMBOL_DEFINED : 0) | (is_weak ? CGEN_SYMBOL_WEAK : 0) |
            (is_bound && (symbol->is_defined || !is_weak) ? CGEN_SYMBOL_BOUND : 0) |
            (symbol->is_defined && !symbol->is_undefined ? CGEN_SYMBOL_INITIALISED : 0);

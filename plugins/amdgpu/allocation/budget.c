@@ -161,7 +161,7 @@ void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegister
         rules->usable.words[state->go_between / 64] &= ~(UINT64_C(1) << state->go_between % 64);
     uint32_t end = is_kernel(context) ? 0 : REGISTER_A0 + state->limits[BANK_AGPR];
     for (uint32_t number = 0; number < end; number++)
-        if (is_callee_saved(number))
+        if (is_costly_register(context, number))
             cgen_set_add(&rules->costly, number, 1);
     cgen_set_add(&rules->fleeting, REGISTER_SCC, 1);
     cgen_set_add(&rules->fleeting, REGISTER_M0, 1);

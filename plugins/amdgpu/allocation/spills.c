@@ -20,7 +20,7 @@ static void find_spare_accumulators(CgenContext *context, const CgenSpillArea *a
     uint32_t first = extent(&area->used, REGISTER_A0), end = first;
     uint32_t limit = accumulators_beside(context, state->limits[BANK_VGPR]);
     while (end < limit && end - first < area->lane_slots &&
-           (is_kernel(context) || !is_callee_saved(REGISTER_A0 + end)))
+           !is_costly_register(context, REGISTER_A0 + end))
         end++;
     state->first_spill_accumulator = REGISTER_A0 + first;
     state->spill_accumulators = end - first;

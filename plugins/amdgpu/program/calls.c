@@ -236,7 +236,8 @@ static bool is_word_of(CgenContext *context, CgenValue word, CgenValue tuple, ui
 }
 
 /* The call that can return in the function's stead, or 0. The function has one return, which all
- * its lanes reach, and the callee's stack must start empty where this frame does. */
+ * its lanes reach, and the callee's stack must start empty where this frame does. The callee must
+ * keep the registers that this function's callers expect to be kept. */
 static CgenValue find_tail_call(CgenContext *context, CgenValue exit, const CgenNode *node) {
     CgenValue value = context->selection->previous(context, exit);
     while (value && ir_node(context, value)->operation == CGEN_OP_PART)
@@ -247,13 +248,15 @@ static CgenValue find_tail_call(CgenContext *context, CgenValue exit, const Cgen
     for (uint32_t word = 0; word < node->operand_count; word++)
         if (!is_word_of(context, node->operands[word], value, word))
             return 0;
+    CgenSymbol callee = callee_of(context, call);
     uint32_t stack_bytes;
-    place_arguments(context, call->detail.call, callee_of(context, call), &stack_bytes);
-    return stack_bytes ? 0 : value;
+    place_arguments(context, call->detail.call, callee, &stack_bytes);
+    return stack_bytes || program_state(context)->symbols[callee].saves_nothing ? 0 : value;
 }
 
 static void select_tail_call(CgenContext *context, CgenValue value, CgenOperand return_address) {
     const CgenNode call = *ir_node(context, value);
+    current_function(context)->tail_callee = callee_of(context, &call);
     OperandList list = new_operand_list(context, 2 + call.operand_count + INPUT_COUNT);
     list.items[list.count++] =
         fixed_to(callee_address(context, value, call.operands[0], callee_of(context, &call)),

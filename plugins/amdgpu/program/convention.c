@@ -9,7 +9,7 @@
 enum { LDS_KERNEL_ID = REGISTER_S0 + 15 };
 
 /* Saved and unsaved registers alternate in eights, so that any budget has some of both. */
-bool is_callee_saved(uint32_t number) {
+static bool is_callee_saved(uint32_t number) {
     if (number >= REGISTER_A0)
         return number - REGISTER_A0 >= 32;
     if (number >= REGISTER_V0)
@@ -23,6 +23,11 @@ bool is_callee_saved(uint32_t number) {
 bool callee_saves(CgenContext *context, uint32_t number) {
     return is_callee_saved(number) &&
            (number < REGISTER_A0 || has_feature(context, "unified-accumulators"));
+}
+
+bool is_costly_register(CgenContext *context, uint32_t number) {
+    const Current *current = current_function(context);
+    return !current->kernel && !current->saves_nothing && callee_saves(context, number);
 }
 
 /* Bit N: whether scalar register N may take an argument. LLVM hands on the registers of the inputs

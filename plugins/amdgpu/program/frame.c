@@ -81,7 +81,7 @@ static Saves *plan_saves(CgenContext *context, const Current *current, const Cge
     for (uint32_t number = REGISTER_FRAME; number < REGISTER_VCC; number++)
         if (number == REGISTER_FRAME
                 ? saves->moves_frame
-                : cgen_set_has(&use->written, number) && is_callee_saved(number))
+                : cgen_set_has(&use->written, number) && is_costly_register(context, number))
             saves->scalars[saves->scalar_count++] = number;
     uint32_t words = carrier_loads(context, saves);
     for (uint32_t number = REGISTER_V0; number < REGISTER_COUNT; number++) {
@@ -89,7 +89,7 @@ static Saves *plan_saves(CgenContext *context, const Current *current, const Cge
             (number == REGISTER_CARRIER && saves->scalar_count)) {
             cgen_set_add(&saves->whole_wave, number, 1);
             saves->whole_wave_count++;
-        } else if (cgen_set_has(&use->written, number) && callee_saves(context, number)) {
+        } else if (cgen_set_has(&use->written, number) && is_costly_register(context, number)) {
             cgen_set_add(&saves->vectors, number, 1);
             words++;
         }
@@ -157,12 +157,30 @@ static void move_saves(CgenContext *context, bool is_store, const Saves *saves) 
                  physical(REGISTER_EXEC, active.size), active);
 }
 
+static bool writes_saved(CgenContext *context, const CgenRegisterUse *use) {
+    for (uint32_t number = REGISTER_FRAME + 1; number < REGISTER_COUNT; number++)
+        if (cgen_set_has(&use->written, number) && callee_saves(context, number))
+            return true;
+    return false;
+}
+
+/* A caller needs some VGPRs that survive the call, for the scalars that it spills. */
+static bool leaves_room(CgenContext *context, const Current *current, const CgenRegisterUse *use) {
+    enum { ROOM = 8 };
+    uint32_t ceiling = vgpr_ceiling(context, current->symbol);
+    uint32_t free = 0;
+    for (uint32_t index = 0; index < ceiling && index < VGPR_COUNT; index++)
+        free += !cgen_set_has(&use->written, REGISTER_V0 + index);
+    return free >= ROOM;
+}
+
 void emit_prologue(CgenContext *context, const CgenRegisterUse *use) {
     Current *current = current_function(context);
     if (current->kernel) {
         emit_kernel_prologue(context, current);
         return;
     }
+    current->saves_nothing &= writes_saved(context, use) && leaves_room(context, current, use);
     current->saves = plan_saves(context, current, use);
     move_saves(context, true, current->saves);
     if (!current->saves->moves_frame)

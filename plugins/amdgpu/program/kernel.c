@@ -7,12 +7,12 @@ enum {
     PREFETCH_BYTES = 128,
 };
 
-/* The most VGPRs that leave room for a whole work-group on one compute unit. */
-static uint32_t vgpr_ceiling(CgenContext *context, CgenSymbol kernel) {
+uint32_t vgpr_ceiling(CgenContext *context, CgenSymbol function) {
     uint32_t lanes = family_of(context)->wave_size;
     uint32_t simds =
         has_feature(context, "workgroup-processors") && has_feature(context, "cumode") ? 2 : 4;
-    uint32_t waves = (largest_workgroup_of(context, kernel) + lanes * simds - 1) / (lanes * simds);
+    uint32_t waves =
+        (largest_workgroup_of(context, function) + lanes * simds - 1) / (lanes * simds);
     uint32_t file = (uint32_t)parameter(context, "vgpr_file_words") / lanes;
     uint32_t granule = (uint32_t)parameter(context, "vgpr_file_granule_words") / lanes;
     uint32_t share = file / waves / granule * granule;

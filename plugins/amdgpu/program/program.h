@@ -37,8 +37,8 @@ CgenOperand scratch_resource(void);
 
 /* Whether the ABI keeps a register from the allocator. */
 bool is_reserved_register(CgenContext *context, uint32_t number);
-/* Whether calls keep a register, so that a function other than a kernel pays for writing it. */
-bool is_callee_saved(uint32_t number);
+/* Whether the function pays for writing a register, by having to save it. */
+bool is_costly_register(CgenContext *context, uint32_t number);
 /* The offset of `bytes` new bytes in each lane's frame. */
 uint32_t frame_allocate(CgenContext *context, uint32_t bytes, uint32_t alignment);
 /* Move the active lanes of any number of assigned vector registers. SCC, VCC and M0 stay. */

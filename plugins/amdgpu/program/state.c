@@ -39,6 +39,9 @@ Current *current_function(CgenContext *context) {
                          .has_calls = summary->callee_count ||
                                       summary->flags & CGEN_SYMBOL_CALLS_INDIRECTLY};
     current->possible = possible_inputs(context, symbol);
+    current->saves_nothing = summary->flags & CGEN_SYMBOL_INTERNAL &&
+                             !(summary->flags & CGEN_SYMBOL_ADDRESS_TAKEN) &&
+                             !program_state(context)->symbols[symbol].is_predicted;
     if (symbol_is_kernel(context, symbol))
         current->kernel = begin_kernel(context, symbol);
     return current;

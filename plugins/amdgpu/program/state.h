@@ -75,6 +75,7 @@ typedef struct Usage {
 typedef struct SymbolState {
     Usage usage;
     bool is_compiled;
+    bool saves_nothing;
     bool is_predicted;               /* `usage` has an upper bound of the inputs */
     const CgenRegisterSet *clobbers; /* what a call destroys, if that is known exactly */
     bool is_shared_lds;              /* an LDS variable that functions other than kernels name */
@@ -121,9 +122,12 @@ typedef struct Current {
     /* Where these are at a kernel's entry. */
     uint32_t registers[INPUT_COUNT], preload_register, wave_offset_register;
 
+    /* All its callers are compiled later and see what it writes, so it need keep no register. */
+    bool saves_nothing;
     bool has_calls;
     bool is_returned_to; /* by a call other than this one: */
     CgenValue tail_call;
+    CgenSymbol tail_callee;
     bool allocates_dynamically;
     bool moves_stack;        /* reads or sets the stack pointer, as dynamic allocation does */
     uint32_t incoming_bytes; /* of the parameters on the stack, which the frame starts with */
@@ -319,6 +323,8 @@ bool evaluate_builtin(CgenContext *context, const CgenBuiltin *builtin, int64_t 
 
 /* kernel.c and metadata.c */
 
+/* The most VGPRs that leave room for a whole work-group on one compute unit. */
+uint32_t vgpr_ceiling(CgenContext *context, CgenSymbol function);
 /* Writes the descriptor and makes the metadata. */
 void finish_kernel(CgenContext *context, Kernel *kernel);
 struct Descriptor;

@@ -108,9 +108,12 @@ uint32_t extent(const CgenRegisterSet *set, uint32_t first, uint32_t count) {
 }
 
 static const CgenRegisterSet *clobbers_of(CgenContext *context, const CgenRegisterUse *use) {
+    const Current *current = current_function(context);
+    const CgenRegisterSet *tail = program_state(context)->symbols[current->tail_callee].clobbers;
     CgenRegisterSet *clobbers = allocate_in_module(context, sizeof *clobbers);
     for (uint32_t number = 0; number < REGISTER_COUNT; number++)
-        if (cgen_set_has(&use->written, number) && !callee_saves(context, number))
+        if ((cgen_set_has(&use->written, number) && !is_costly_register(context, number)) ||
+            (current->tail_call && is_clobbered(context, tail, number)))
             cgen_set_add(clobbers, number, 1);
     return clobbers;
 }
@@ -131,10 +134,11 @@ void record_usage(CgenContext *context, const CgenRegisterUse *use) {
     SymbolState *symbol = &state->symbols[current->symbol];
     symbol->usage = *usage;
     symbol->is_compiled = true;
+    symbol->saves_nothing = current->saves_nothing;
     if (current->kernel)
         return;
     merge_usage(&state->largest, usage);
     uint32_t flags = summary_of(context, current->symbol)->flags;
-    if (flags & CGEN_SYMBOL_BOUND && !(flags & CGEN_SYMBOL_WEAK) && !current->tail_call)
+    if (flags & CGEN_SYMBOL_BOUND && !(flags & CGEN_SYMBOL_WEAK))
         symbol->clobbers = clobbers_of(context, use);
 }

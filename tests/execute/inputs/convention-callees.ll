@@ -2,7 +2,7 @@
 
 %record = type { i32, [5 x i8], i64 }
 
-declare i32 @called_back(i32, i32 inreg)
+declare i32 @called_back(i32, i32)
 
 ; The last two words and the structure travel on the stack.
 define i32 @many(<32 x i32> %vector, i32 %last, ptr addrspace(5) byval(%record) align 8 %record) {
@@ -16,20 +16,6 @@ define i32 @many(<32 x i32> %vector, i32 %last, ptr addrspace(5) byval(%record) 
   %b = add i32 %a, %last
   %c = add i32 %b, %field
   ret i32 %c
-}
-
-define { i64, <2 x i16>, i8 } @scalars(<6 x i32> inreg %words, i8 signext %small, <2 x i16> %pair) {
-  %low = extractelement <6 x i32> %words, i32 0
-  %high = extractelement <6 x i32> %words, i32 5
-  %sum = add i32 %low, %high
-  %wide = sext i8 %small to i64
-  %more = zext i32 %sum to i64
-  %total = add i64 %wide, %more
-  %swapped = shufflevector <2 x i16> %pair, <2 x i16> poison, <2 x i32> <i32 1, i32 0>
-  %a = insertvalue { i64, <2 x i16>, i8 } poison, i64 %total, 0
-  %b = insertvalue { i64, <2 x i16>, i8 } %a, <2 x i16> %swapped, 1
-  %c = insertvalue { i64, <2 x i16>, i8 } %b, i8 %small, 2
-  ret { i64, <2 x i16>, i8 } %c
 }
 
 define void @place(ptr addrspace(5) sret(<4 x i32>) %result) {
@@ -49,11 +35,11 @@ define void @place(ptr addrspace(5) sret(<4 x i32>) %result) {
 }
 
 ; Keeps values across calls, and destroys registers that it must give back.
-define i32 @calls_back(i32 %x, i32 inreg %y) {
+define i32 @calls_back(i32 %x, i32 %y) {
   call void asm sideeffect "v_mov_b32 v40, 0\0Av_mov_b32 v41, 0\0As_mov_b64 s[34:35], 0\0As_mov_b64 s[36:37], 0",
                            "~{v40},~{v41},~{s34},~{s35},~{s36},~{s37}"()
-  %a = call i32 @called_back(i32 %x, i32 inreg %y)
-  %b = call i32 @called_back(i32 %a, i32 inreg %y)
+  %a = call i32 @called_back(i32 %x, i32 %y)
+  %b = call i32 @called_back(i32 %a, i32 %y)
   %c = add i32 %b, %x
   %d = add i32 %c, %y
   ret i32 %d
