@@ -1,5 +1,6 @@
 /* The entry point of the family plugin: what all AMD GPU generations share. */
 #include "family.h"
+#include "lowering/obsolete.h"
 
 #define PART __attribute__((weak))
 extern PART const struct CgenSyntaxHooks syntax_hooks;
@@ -49,6 +50,7 @@ static const CgenFamily family = {
                    "v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-"
                    "n32:64-S32-A5-G1-ni:7:8:9",
     .conventions = conventions,
+    .obsolete = obsolete_intrinsics,
     .begin = begin,
     .syntax = &syntax_hooks,
     .memory = &memory_hooks,

@@ -43,6 +43,15 @@ define void @memory(ptr addrspace(1) %p, ptr %q) !reqd_work_group_size !3 {
   ret void
 }
 
+; CHECK-LABEL: @obsolete
+; CHECK: atomic %1, 7 uinc_wrap space 1 align 4 acquire "agent" {{.*}}!amdgpu.no.fine.grained.memory{{.*}} volatile
+; CHECK: float = ldexp %2,
+define float @obsolete(ptr addrspace(1) %p, float %x) {
+  %n = call i32 @llvm.amdgcn.atomic.inc.i32.p1(ptr addrspace(1) %p, i32 7, i32 4, i32 0, i1 true)
+  %r = call float @llvm.amdgcn.ldexp.f32(float %x, i32 %n)
+  ret float %r
+}
+
 ; Only the elements that the mask has on are touched, and a later phi names the new last block.
 ; CHECK-LABEL: @masked
 ; CHECK: [[ON:%[0-9]+]]: i1 = extract_element %2, 1
