@@ -126,7 +126,7 @@ static const char *check_vector(Syntax *syntax, int32_t *blamed) {
     enum { FIRST_BROADCAST = 0x150, LAST_BROADCAST = 0x15f };
     int64_t control = syntax_attribute(syntax, "dpp_ctrl");
     if ((*blamed = syntax_attribute_index(syntax, "dpp_ctrl")) >= 0 &&
-        operand_named(syntax, "src0")->size > 1 &&
+        (operand_named(syntax, "vdst")->size > 1 || operand_named(syntax, "src0")->size > 1) &&
         (control < FIRST_BROADCAST || control > LAST_BROADCAST))
         return "an operation on 64 bits takes only row_newbcast";
     *blamed = syntax_attribute_index(syntax, "op_sel");
@@ -136,7 +136,7 @@ static const char *check_vector(Syntax *syntax, int32_t *blamed) {
                "choose";
     *blamed = syntax_attribute_index(syntax, "dst_sel");
     if (*blamed >= 0 && syntax_position(syntax, "old") >= 0 &&
-        syntax_attribute(syntax, "dst_sel") != 6)
+        !syntax_has_feature(syntax, "sdwa-scalar") && syntax_attribute(syntax, "dst_sel") != 6)
         return "an operation that accumulates writes all of its result";
     *blamed = syntax_position(syntax, "src2");
     if (syntax_form_has(syntax, "cbsz") && *blamed >= 0 && operands[0].size > 4 &&
