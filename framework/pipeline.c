@@ -1,43 +1,24 @@
 #include "pipeline.h"
 
 #include "00-support/text.h"
-#include "03-ir/function.h"
-#include "09-machine/machine.h"
+#include "03-ir/check.h"
+#include "03-ir/print.h"
+#include "04-read/read.h"
+#include "05-simplify/simplify.h"
+#include "06-legalise/legalise.h"
+#include "07-uniformity/uniformity.h"
+#include "08-banks/banks.h"
+#include "09-machine/inspect.h"
+#include "10-select/select.h"
+#include "11-reconverge/reconverge.h"
+#include "12-schedule/schedule.h"
+#include "13-allocate/allocate.h"
+#include "13-allocate/frame.h"
+#include "14-waits/passes.h"
+#include "16-emit/emit.h"
+#include "17-assembler/assemble.h"
 
 #include <glib.h>
-
-#define STAGE __attribute__((weak))
-STAGE void read_module(Compilation *);
-STAGE void simplify_module(Compilation *);
-STAGE void begin_output(Compilation *);
-STAGE Ids functions_callees_first(Compilation *);
-STAGE void simplify_function(Compilation *);
-STAGE void legalise_function(Compilation *);
-STAGE void optimise_function(Compilation *);
-STAGE void analyse_uniformity(Compilation *);
-STAGE void choose_banks(Compilation *);
-STAGE void merge_accesses(Compilation *);
-STAGE void select_instructions(Compilation *);
-STAGE void reconverge(Compilation *);
-STAGE void coalesce(Compilation *);
-STAGE void build_frame(Compilation *);
-STAGE void add_hints(Compilation *);
-STAGE void assemble_module_text(Compilation *);
-STAGE void schedule(Compilation *);
-STAGE void spill(Compilation *);
-STAGE void assign_registers(Compilation *);
-STAGE void expand(Compilation *);
-STAGE void lay_out_blocks(Compilation *);
-STAGE void schedule_again(Compilation *);
-STAGE void insert_waits(Compilation *);
-STAGE void avoid_hazards(Compilation *);
-STAGE void emit_function(Compilation *);
-STAGE Text finish_output(Compilation *);
-STAGE void print_module(Writer, const Compilation *);
-STAGE void print_function(Writer, const Function *);
-STAGE void print_machine_function(Writer, const struct MachineFunction *);
-STAGE void verify_function(const Function *);
-STAGE void verify_machine_function(const struct MachineFunction *);
 
 typedef struct Pass {
     const char *name;
@@ -90,10 +71,9 @@ static void print_state(Compilation *compilation, const Pass *pass) {
 }
 
 static void verify_state(const Compilation *compilation) {
-    if (compilation->machine && compilation->machine->stage != STAGE_SELECTED &&
-        verify_machine_function)
+    if (compilation->machine && compilation->machine->stage != STAGE_SELECTED)
         verify_machine_function(compilation->machine);
-    else if (!compilation->machine && compilation->function && verify_function)
+    else if (!compilation->machine && compilation->function)
         verify_function(compilation->function);
 }
 
@@ -117,8 +97,7 @@ static bool run_passes(Compilation *compilation, const Pass *passes, size_t coun
     const Options *options = &compilation->options;
     for (size_t index = 0; index < count; index++) {
         const Pass *pass = &passes[index];
-        if (!pass->run)
-            continue;
+
         int64_t start = options->time_passes ? g_get_monotonic_time() : 0;
         pass->run(compilation);
         arena_release(&compilation->scratch, (ArenaMark){0});

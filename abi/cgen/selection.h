@@ -2,7 +2,8 @@
  *
  * The host walks each function backward, so a value's users are selected before the value itself,
  * and a value that nothing asked for is skipped. Within one call of a hook, instructions are
- * emitted in their natural order. */
+ * emitted in their natural order. The host then moves each operand that an operation cannot take
+ * into a register that it can. */
 #ifndef CGEN_ABI_SELECTION_H
 #define CGEN_ABI_SELECTION_H
 
@@ -21,9 +22,7 @@ typedef struct CgenSelectionServices {
     /* An operand as units in a bank of the description. Only what is uniform may leave a per-lane
      * bank for a scalar one. */
     CgenOperand (*move_to_bank)(CgenContext *, CgenOperand, uint32_t bank);
-    /* As the machine's `emit`. During selection, the host moves each operand that an operation
-     * cannot take into a register that it can. */
-    void (*emit)(CgenContext *, const CgenInstruction *);
+
     /* Whether the instruction that is being selected is a value's only user. */
     bool (*has_one_use)(CgenContext *, CgenValue);
     /* The function's parameters and result, as legalisation has split them. */

@@ -129,6 +129,21 @@ static void swap_toward_short_form(const Fitter *fitter, MachineInstruction *ins
     instruction->operation = operation->swapped;
 }
 
+/* The commonest case needs no look at the forms: only per-lane registers, where such are taken. */
+static bool is_all_per_lane(const Fitter *fitter, const MachineInstruction *instruction,
+                            uint32_t count) {
+    const CgenOperandInfo *infos = operation_operands(fitter->target, instruction->operation);
+    uint32_t bank = fitter->target->vector_bank;
+    for (uint32_t position = 0; position < count; position++) {
+        const Operand *operand = &instruction->operands[position];
+        if (operand->kind != CGEN_OPERAND_VIRTUAL || operand->modifiers ||
+            fitter->machine->unit_banks.items[operand->id] != bank ||
+            !(infos[position].accepts >> bank & 1))
+            return false;
+    }
+    return count == instruction->operand_count;
+}
+
 /* A tied source is not encoded, so no form objects to its bank. It must be the result's. */
 static void fit_tied_source(const Fitter *fitter, const MachineInstruction *instruction,
                             Operand *source) {
@@ -145,40 +160,53 @@ static void fit_tied_source(const Fitter *fitter, const MachineInstruction *inst
         LAST(*machine->output).flags |= instruction->flags & CGEN_INSTRUCTION_GLUED;
 }
 
+/* Gives the instruction a result in a bank that it can write, and returns the one it had. */
+static Operand move_result(const Fitter *fitter, const MachineInstruction *instruction,
+                           uint32_t position) {
+    Operand *result = &instruction->operands[position];
+    Operand wanted = virtual_operand(result->id, result->size);
+    result->id = machine_new_units(fitter->machine, choose_bank(fitter, instruction, position),
+                                   result->size);
+    return wanted;
+}
+
+/* Returns the units that the first result must be copied to, if there are any. */
+static Operand move_misfits(Fitter *fitter, const MachineInstruction *instruction, uint32_t count) {
+    Operand wanted = {0};
+    for (uint32_t tries = 0;; tries++) {
+        int32_t misfit =
+            misfit_operand(fitter->target, instruction, fitter->machine->unit_banks.items);
+        if (misfit == OPERANDS_FIT)
+            return wanted;
+        if (misfit == OPERANDS_NEVER_FIT || tries > 2 * count)
+            fail_to_fit(fitter, instruction);
+        const Operand *operand = &instruction->operands[misfit];
+        if (!(operand->flags & CGEN_OPERAND_DEFINE))
+            move_source(fitter, instruction, (uint32_t)misfit);
+        else if (!misfit && !wanted.size && operand->kind == CGEN_OPERAND_VIRTUAL)
+            wanted = move_result(fitter, instruction, 0);
+        else
+            fail_to_fit(fitter, instruction);
+    }
+}
+
 static void fit_instruction(Fitter *fitter, MachineInstruction instruction) {
     MachineFunction *machine = fitter->machine;
     uint32_t count = target_operation(fitter->target, instruction.operation)->operand_count;
-    for (uint32_t position = 0; position < count; position++)
-        if (instruction.operands[position].kind == CGEN_OPERAND_NONE &&
-            instruction.operands[position].size)
-            settle_undefined(fitter, &instruction, position);
-    swap_toward_short_form(fitter, &instruction);
-    Operand result_move[2] = {0};
-    for (uint32_t tries = 0;; tries++) {
-        int32_t misfit = misfit_operand(fitter->target, &instruction, machine->unit_banks.items);
-        if (misfit == OPERANDS_FIT)
-            break;
-        if (misfit == OPERANDS_NEVER_FIT || tries > 2 * count)
-            fail_to_fit(fitter, &instruction);
-        Operand *operand = &instruction.operands[misfit];
-        if (!(operand->flags & CGEN_OPERAND_DEFINE)) {
-            move_source(fitter, &instruction, (uint32_t)misfit);
-            continue;
-        }
-        if (result_move[0].size || operand->kind != CGEN_OPERAND_VIRTUAL)
-            fail_to_fit(fitter, &instruction);
-        uint32_t bank = choose_bank(fitter, &instruction, (uint32_t)misfit);
-        result_move[0] = virtual_operand(operand->id, operand->size);
-        operand->id = machine_new_units(machine, bank, operand->size);
-        result_move[1] = virtual_operand(operand->id, operand->size);
+    Operand *operands = instruction.operands;
+    Operand wanted = {0};
+    if (!is_all_per_lane(fitter, &instruction, count)) {
+        for (uint32_t position = 0; position < count; position++)
+            if (operands[position].kind == CGEN_OPERAND_NONE && operands[position].size)
+                settle_undefined(fitter, &instruction, position);
+        swap_toward_short_form(fitter, &instruction);
+        wanted = move_misfits(fitter, &instruction, count);
+        if (count)
+            fit_tied_source(fitter, &instruction, &operands[count - 1]);
     }
-    if (count)
-        fit_tied_source(fitter, &instruction, &instruction.operands[count - 1]);
     PUSH(machine->arena, *machine->output, instruction);
-    if (result_move[0].size)
-        machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
-                                                    .operands = result_move,
-                                                    .operand_count = 2});
+    if (wanted.size)
+        emit_copy(machine, (Operand[]){wanted, virtual_operand(operands->id, operands->size)}, 2);
 }
 
 static bool writes_flag(const Fitter *fitter, const MachineInstruction *instruction) {

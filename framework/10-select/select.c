@@ -37,9 +37,7 @@ static void select_copy(Selector *selector, Value value, const Node *node) {
         for (uint32_t word = 0; word < size; word++)
             operands[count++] = value_source(selector, node->operands[index], word, 1);
     }
-    machine_emit(selector->machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
-                                                          .operands = operands,
-                                                          .operand_count = count});
+    emit_copy(selector->machine, operands, count);
 }
 
 static bool is_negation(const Function *function, const Node *node) {

@@ -35,6 +35,13 @@ Operand value_stand_in(const Selector *selector, Value value, uint32_t first, ui
 /* Emits a COPY that sets the words of a source side by side, each from wherever it lies. */
 void copy_words(MachineFunction *machine, Operand result, Operand source);
 
+/* The result, then its sources. */
+static inline void emit_copy(MachineFunction *machine, Operand *operands, uint32_t count) {
+    machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
+                                                .operands = operands,
+                                                .operand_count = (uint16_t)count});
+}
+
 /* patterns.c */
 
 /* Emits the best pattern for a value, and returns whether there is one. */

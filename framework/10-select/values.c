@@ -155,9 +155,7 @@ void copy_words(MachineFunction *machine, Operand result, Operand source) {
         else if (source.kind != CGEN_OPERAND_NONE)
             piece->id = source.id + word;
     }
-    machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
-                                                .operands = operands,
-                                                .operand_count = (uint16_t)(1 + source.size)});
+    emit_copy(machine, operands, 1 + source.size);
 }
 
 Operand move_to_bank(MachineFunction *machine, Operand source, uint32_t bank) {
@@ -167,9 +165,7 @@ Operand move_to_bank(MachineFunction *machine, Operand source, uint32_t bank) {
     if (source.kind == CGEN_OPERAND_IMMEDIATE && source.size > 2)
         copy_words(machine, moved, source);
     else
-        machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_COPY,
-                                                    .operands = (Operand[]){moved, source},
-                                                    .operand_count = 2});
+        emit_copy(machine, (Operand[]){moved, source}, 2);
     return moved;
 }
 
@@ -198,10 +194,6 @@ static CgenOperand serve_move_to_bank(CgenContext *context, CgenOperand source, 
     return move_to_bank(compilation_of(context)->machine, source, bank);
 }
 
-static void serve_emit(CgenContext *context, const CgenInstruction *instruction) {
-    machine_emit(compilation_of(context)->machine, instruction);
-}
-
 static const CgenSignature *serve_signature(CgenContext *context) {
     return compilation_of(context)->function->signature;
 }
@@ -216,7 +208,7 @@ const CgenSelectionServices selection_services = {
     .is_used = serve_is_used,
     .source = serve_source,
     .move_to_bank = serve_move_to_bank,
-    .emit = serve_emit,
+
     .has_one_use = serve_has_one_use,
     .signature = serve_signature,
     .previous = serve_previous,

@@ -2,14 +2,13 @@
 #include "family.h"
 #include "lowering/obsolete.h"
 
-#define PART __attribute__((weak))
-extern PART const struct CgenSyntaxHooks syntax_hooks;
-extern PART const struct CgenMemoryHooks memory_hooks;
-extern PART const struct CgenLoweringHooks lowering_hooks;
-extern PART const struct CgenSelectionHooks selection_hooks;
-extern PART const struct CgenAllocationHooks allocation_hooks;
-extern PART const struct CgenInlineAssemblyHooks inline_assembly_hooks;
-extern PART const struct CgenProgramHooks program_hooks;
+extern const struct CgenSyntaxHooks syntax_hooks;
+extern const struct CgenMemoryHooks memory_hooks;
+extern const struct CgenLoweringHooks lowering_hooks;
+extern const struct CgenSelectionHooks selection_hooks;
+extern const struct CgenAllocationHooks allocation_hooks;
+extern const struct CgenInlineAssemblyHooks inline_assembly_hooks;
+extern const struct CgenProgramHooks program_hooks;
 
 uint32_t required_name(CgenContext *context, CgenNameKind kind, const char *name) {
     int32_t id = find_name(context, kind, name);

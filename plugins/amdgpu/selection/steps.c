@@ -64,7 +64,8 @@ static uint32_t field_steps(CgenContext *context, Field field, uint32_t source,
             .attributes = {attribute(context, source ? "src1_sel" : "src0_sel", part)},
             .attribute_count = 1};
     }
-    if (field.is_half)
+    /* Where the syntax names halves of registers, it does not let op_sel stand in for that. */
+    if (field.is_half && !has_feature(context, "real-true16"))
         steps[count++] = (CgenSourceStep){.input = field.word,
                                           .attributes = {attribute(context, "op_sel", 1 << source)},
                                           .attribute_count = 1};
