@@ -8,6 +8,6 @@
 void find_target_in_bitcode(Compilation *compilation, TargetRequest *request);
 /* Reads all but the functions' bodies, which it adds to the reader's `unread`. */
 void read_bitcode(Reader *reader, const Source *source);
-void read_bitcode_body(Reader *reader, const struct UnreadBody *body);
+void read_bitcode_body(Reader *reader, const struct UnreadBody *unread);
 
 #endif
