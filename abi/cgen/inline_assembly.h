@@ -17,7 +17,10 @@ typedef struct CgenInlineAssemblyHooks {
     const CgenConstraintCode *codes; /* ended by one without a code */
     /* Whether the ABI or the compiler relies on a register throughout the current function. */
     bool (*is_reserved)(CgenContext *, uint32_t number);
-    /* During selection, emit what turns a lane mask into a 0 or 1 for each lane, and back. */
+    /* During selection, emit what gives a register that is no bank's the value of a constant or
+     * of scalar units, as one instruction with these flags. */
+    void (*set_register)(CgenContext *, CgenOperand named, CgenOperand source, uint32_t flags);
+    /* Likewise, emit what turns a lane mask into a 0 or 1 for each lane, and back. */
     void (*mask_to_lanes)(CgenContext *, CgenOperand result, CgenOperand mask);
     void (*lanes_to_mask)(CgenContext *, CgenOperand result, CgenOperand lanes);
 } CgenInlineAssemblyHooks;

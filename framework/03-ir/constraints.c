@@ -45,14 +45,17 @@ static void read_code(const Reader *reader, Constraint *constraint, const char *
             !known->code[length]) {
             constraint->banks |= known->banks;
             constraint->constants |= known->takes ? 1u << index : 0;
-            return;
         }
     }
+}
+
+_Noreturn static void refuse_codes(const Reader *reader, const Constraint *constraint) {
+    const CgenInlineAssemblyHooks *hooks = reader->compilation->family->inline_assembly;
     GString *codes = g_string_new("i, n");
     for (uint32_t index = 0; hooks && hooks->codes[index].code; index++)
         g_string_append_printf(codes, ", %s", hooks->codes[index].code);
     const char *why = arena_format(&reader->compilation->scratch,
-                                   "has an unknown code; the codes are %s", codes->str);
+                                   "has no known code; the codes are %s", codes->str);
     g_string_free(codes, true);
     refuse(reader, constraint, why);
 }
@@ -69,7 +72,7 @@ static const char *read_partner(Reader *reader, Constraint *constraint, const ch
     return end;
 }
 
-/* Of several alternatives, the first is taken. */
+/* Of several alternatives, the first is taken. Within it, one known code is enough. */
 static void read_codes(Reader *reader, Constraint *constraint, const char *text, const char *end) {
     while (text < end && *text != '|') {
         if (*text == '{') {
@@ -84,12 +87,13 @@ static void read_codes(Reader *reader, Constraint *constraint, const char *text,
             text += 3;
         } else if (*text == '*') {
             refuse(reader, constraint, "is indirect; pass the pointer in a register instead");
-        } else if (*text == '%') {
-            text++;
         } else {
             read_code(reader, constraint, text++, 1);
         }
     }
+    if (!constraint->banks && !constraint->constants && !constraint->named.kind &&
+        constraint->partner == CGEN_NOT_FOUND)
+        refuse_codes(reader, constraint);
 }
 
 static Type output_type(const Reader *reader, const Constraint *constraint, uint32_t index) {
@@ -103,8 +107,9 @@ static Type output_type(const Reader *reader, const Constraint *constraint, uint
 
 /* Front ends add clobbers that other machines have, which mean nothing here. */
 static bool read_clobber(Reader *reader, Constraint *constraint) {
-    const char *name = constraint->text + 2, *end = constraint->text + constraint->length - 1;
-    if (name > end || name[-1] != '{' || *end != '}')
+    const char *name = constraint->text + 2,
+               *end = memchr(constraint->text, '}', (size_t)constraint->length);
+    if (!end || name[-1] != '{')
         refuse(reader, constraint, "should have a name in braces");
     reader->constraints.clobbers_memory |= !strncmp(name, "memory}", strlen("memory}"));
     return read_register(reader, constraint, name, end);
@@ -112,6 +117,10 @@ static bool read_clobber(Reader *reader, Constraint *constraint) {
 
 static void read_constraint(Reader *reader, const char *text, const char *end) {
     Constraints *constraints = &reader->constraints;
+    while (text < end && g_ascii_isspace(*text))
+        text++;
+    while (text < end && g_ascii_isspace(end[-1]))
+        end--;
     Constraint constraint = {.text = text, .length = (int)(end - text), .partner = CGEN_NOT_FOUND};
     uint32_t numbered = constraints->output_count + constraints->input_count;
     if (*text == '~') {

@@ -176,6 +176,8 @@ static Operand place_input(Call *call, uint32_t number, const Constraint *place)
     operand = call->context->selection->source(call->context, input, 0, 0);
     if (operand.kind != CGEN_OPERAND_IMMEDIATE)
         operand = source_in_bank(call, input, call->target->scalar_bank);
+    if (type_of(call->compilation->function, input) == CGEN_I1 && place->named.size == 1)
+        operand.size = 1; /* a uniform mask is all ones or all zeros */
     if (operand.size != place->named.size)
         refuse(call, place, "names registers of another size than its value's");
     PUSH(&call->compilation->scratch, call->settings, place->named);
@@ -207,7 +209,7 @@ static void add_clobbers(Call *call) {
          index < constraints.all.count; index++) {
         const Constraint *clobber = &constraints.all.items[index];
         bool is_reserved = false;
-        for (uint32_t offset = 0; call->hooks && offset < clobber->named.size; offset++)
+        for (uint32_t offset = 0; offset < clobber->named.size; offset++)
             is_reserved |= call->hooks->is_reserved(call->context, clobber->named.id + offset);
         if (is_reserved)
             report(call->compilation, SEVERITY_WARNING, location_of(call),
@@ -267,6 +269,8 @@ void select_inline_assembly(Compilation *compilation, Value value) {
                  .hooks = compilation->family->inline_assembly,
                  .value = value,
                  .constraints = read_constraints(compilation->function, value)};
+    if (!call.hooks)
+        fail(compilation, location_of(&call), "this target has no inline assembly");
     for (uint32_t index = 0; index < call.constraints.output_count; index++) {
         const Constraint *output = &call.constraints.all.items[index];
         add_operand(&call, place_output(&call, output),
@@ -276,7 +280,8 @@ void select_inline_assembly(Compilation *compilation, Value value) {
     add_clobbers(&call);
     uint32_t flags = 0;
     for (uint32_t index = 0; index < call.settings.count; index += 2) {
-        emit_copy(&call, flags, call.settings.items[index], call.settings.items[index + 1]);
+        call.hooks->set_register(call.context, call.settings.items[index],
+                                 call.settings.items[index + 1], flags);
         flags = CGEN_INSTRUCTION_GLUED;
     }
     if (call.constraints.clobbers_memory ||

@@ -21,6 +21,8 @@ static const Operand *numbered_operand(const Template *template, uint32_t number
     uint32_t outputs = template->constraints.output_count, position = number;
     if (number >= outputs && all[number].partner != CGEN_NOT_FOUND)
         return &template->pseudo->operands[all[number].partner];
+    if (number >= outputs + template->constraints.input_count)
+        return &template->pseudo->operands[number];
     for (uint32_t input = outputs; input < number; input++)
         position -= all[input].partner != CGEN_NOT_FOUND;
     return &template->pseudo->operands[position];
@@ -40,7 +42,7 @@ static void write_constant(const Template *template, const Constraint *constrain
 }
 
 static void write_operand(const Template *template, uint64_t number, char modifier) {
-    uint32_t count = template->constraints.output_count + template->constraints.input_count;
+    uint32_t count = template->constraints.all.count;
     if (number >= count)
         fail(template->compilation, template->pseudo->location,
              "inline assembly mentions $%" PRIu64 ", but has only %u operands", number, count);

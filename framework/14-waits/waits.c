@@ -325,9 +325,35 @@ static bool is_bystander(const Waits *waits, const MachineInstruction *instructi
     return !(found & pending);
 }
 
+static bool enters_loop(const MachineFunction *machine, uint32_t block) {
+    Ids successors = machine->blocks.items[block].successors[WAVE_EDGES];
+    for (uint32_t index = 0; index < successors.count; index++) {
+        const MachineBlock *next = &machine->blocks.items[successors.items[index]];
+        if (successors.items[index] > block &&
+            next->loop_depth > machine->blocks.items[block].loop_depth)
+            return true;
+    }
+    return false;
+}
+
+/* An unordered event that is pending as a loop is entered would make every round of it wait for
+ * zero, so it is awaited once instead. Returns where: before the jumps that end the block. */
+static uint32_t loop_entry_position(const Waits *waits, uint32_t block) {
+    if (!waits->timing->compilation->options.optimisation || !enters_loop(waits->machine, block))
+        return UINT32_MAX;
+    Code code = waits->machine->blocks.items[block].code;
+    uint32_t position = code.count;
+    while (position && !is_pseudo(&code.items[position - 1]) &&
+           operation_has_trait(waits->timing->target, code.items[position - 1].operation,
+                               CGEN_TRAIT_BRANCH))
+        position--;
+    return position;
+}
+
 static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits *edits) {
     Waits *waits = pass;
     Code code = waits->machine->blocks.items[block].code;
+    uint32_t loop_entry = loop_entry_position(waits, block);
     waits->edits = edits;
     load_facts(waits, in);
     if (!block && !waits->is_kernel) {
@@ -337,6 +363,8 @@ static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits 
     for (uint32_t first = 0, end; first < code.count; first = end) {
         const MachineInstruction *instruction = &code.items[first];
         end = group_end(code, first);
+        if (first == loop_entry)
+            want_ended(waits, waits->unordered);
         if (is_pseudo(instruction))
             continue;
         const Profile *profile = profile_of(waits->timing, instruction);
@@ -345,6 +373,8 @@ static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits 
         else if (end > first + 1 || !is_bystander(waits, instruction, profile))
             visit_group(waits, code, first, end);
     }
+    if (code.count == loop_entry)
+        want_ended(waits, waits->unordered);
     if (waits->wanted.counters)
         insert_wanted(waits, code.count);
     save_facts(waits, out);

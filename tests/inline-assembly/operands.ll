@@ -81,3 +81,13 @@ define i32 @clobber(i32 %x) {
   call void asm sideeffect "v_mov_b32 v0, 0", "~{v0},~{vcc},~{memory},~{dirflag}"()
   ret i32 %x
 }
+
+; CHECK-LABEL: {{^}}through_scc:
+; CHECK: s_cmp_lg_u32 s{{[0-9]+}}, 0
+; CHECK-NEXT: s_addc_u32 s{{[0-9]+}}, 1, 2
+; CHECK-NEXT: s_mov_b32 s{{[0-9]+}}, src_scc
+define i32 @through_scc(i32 inreg %carry) {
+  %r = call {i32, i32} asm "s_addc_u32 $0, 1, 2", "=s,={scc},{scc}"(i32 %carry)
+  %out = extractvalue {i32, i32} %r, 1
+  ret i32 %out
+}

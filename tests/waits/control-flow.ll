@@ -69,3 +69,25 @@ define void @caller(ptr addrspace(1) %p) {
   call void @takes(i32 %x)
   ret void
 }
+
+; A scalar load is awaited before a loop, or each round would wait for both of its LDS loads.
+; CHECK-LABEL: {{^}}before_a_loop:
+; CHECK: s_load_{{.*}} s20
+; CHECK: {{lgkmcnt\(0\)|s_wait_kmcnt 0x0}}
+; CHECK: {{^}}.L{{.*}}:
+; CHECK: {{lgkmcnt\(1\)|s_wait_dscnt 0x1}}
+; CHECK-NEXT: v_add_f32_e32 v20, s20, v10
+define amdgpu_kernel void @before_a_loop() {
+entry:
+  call void asm sideeffect "s_load_dword s20, s[0:1], 0x0", "~{s20}"()
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  call void asm sideeffect "ds_read_b32 v10, v0\0Ads_read_b32 v11, v0", "~{v[10:11]}"()
+  call void asm sideeffect "v_add_f32 v20, s20, v10\0Av_mov_b32 v20, v11", "~{v20}"()
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, 1000
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

@@ -76,6 +76,15 @@ static bool is_reserved(CgenContext *context, uint32_t number) {
                       : is_reserved_register(context, number);
 }
 
+static void set_register(CgenContext *context, CgenOperand named, CgenOperand source,
+                         uint32_t flags) {
+    if (named.id == REGISTER_SCC)
+        EMIT_FLAGGED(context, flags, "s_cmp_lg_u32", source, immediate(0));
+    else
+        emit_operands(context, CGEN_PSEUDO_COPY, flags,
+                      OPERANDS(with_flags(named, CGEN_OPERAND_DEFINE), source));
+}
+
 static void mask_to_lanes(CgenContext *context, CgenOperand result, CgenOperand mask) {
     EMIT(context, "v_cndmask_b32", result, immediate(0), immediate(1), mask);
 }
@@ -90,6 +99,7 @@ const CgenInlineAssemblyHooks inline_assembly_hooks = {
     .size = sizeof inline_assembly_hooks,
     .codes = codes,
     .is_reserved = is_reserved,
+    .set_register = set_register,
     .mask_to_lanes = mask_to_lanes,
     .lanes_to_mask = lanes_to_mask,
 };

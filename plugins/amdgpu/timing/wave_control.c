@@ -133,6 +133,28 @@ static void select_barrier_signal(CgenContext *context, CgenValue value, const C
                  OPERANDS(immediate((int16_t)constant_argument(context, value).value)));
 }
 
+/* A barrier of one wave leaves SCC as it is, and that wave is the first. */
+static void select_first_signal(CgenContext *context, CgenValue value, const Control *control) {
+    CgenOperand mask = result_of(context, value);
+    EMIT_FLAGGED(context, ORDERED, "s_cmp_eq_u32", immediate(0), immediate(0));
+    select_barrier_signal(context, value, control);
+    CgenOperand all = immediate(-1), none = immediate(0);
+    all.size = none.size = mask.size;
+    emit_control(context, value, mask.size == 2 ? "s_cselect_b64" : "s_cselect_b32", GLUED,
+                 OPERANDS(mask, all, none));
+}
+
+static void select_barrier_state(CgenContext *context, CgenValue value, const Control *control) {
+    CgenOperand barrier = scalar_argument(context, value, 0);
+    bool is_inline = barrier.kind == CGEN_OPERAND_IMMEDIATE && (int32_t)barrier.value >= -16 &&
+                     (int32_t)barrier.value <= 64;
+    if (!is_inline)
+        emit_copy(context, 0, physical(REGISTER_M0, 1), barrier);
+    emit_control(
+        context, value, control->operation, control->flags | (is_inline ? 0 : GLUED),
+        OPERANDS(result_of(context, value), is_inline ? barrier : physical(REGISTER_M0, 1)));
+}
+
 static const Control controls[] = {
     {"amdgcn.s.barrier", select_barrier, NULL, ORDERED},
     {"amdgcn.wave.barrier", select_mark, NULL, ORDERED},
@@ -140,6 +162,9 @@ static const Control controls[] = {
     {"amdgcn.sched.group.barrier", select_mark, NULL, 0},
     {"amdgcn.iglp.opt", select_mark, NULL, 0},
     {"amdgcn.s.barrier.signal", select_barrier_signal, "s_barrier_signal", ORDERED},
+    {"amdgcn.s.barrier.signal.isfirst", select_first_signal, "s_barrier_signal_isfirst",
+     ORDERED | GLUED},
+    {"amdgcn.s.get.barrier.state", select_barrier_state, "s_get_barrier_state", ORDERED},
     {"amdgcn.s.barrier.wait", select_direct, "s_barrier_wait", ORDERED},
     {"amdgcn.s.waitcnt", select_direct, "s_waitcnt", ORDERED},
     {"amdgcn.s.wait.loadcnt", select_direct, "s_wait_loadcnt", ORDERED},
