@@ -14,6 +14,7 @@ typedef struct Clobbers {
     Function *function;
     const Graph *graph;
     uint64_t *regions; /* by Value */
+    bool has_own_regions;
     uint64_t escaped;
     uint64_t *written; /* by Block: on some path from the entry to its end */
     uint64_t written_anywhere;
@@ -46,6 +47,7 @@ static void classify(Clobbers *clobbers, Value value) {
         return;
     if (node->operation == CGEN_OP_PARAMETER) {
         clobbers->regions[value] = regions_of_parameter(function, node->detail.index);
+        clobbers->has_own_regions |= clobbers->regions[value] != THE_REST;
     } else if (passes_pointer(node, 0) || passes_pointer(node, 1)) {
         PUSH(scratch_of(function), clobbers->derived, value);
         for (uint32_t index = 0; index < node->operand_count; index++)
@@ -175,7 +177,7 @@ void mark_loads(Function *function, const Graph *graph) {
     }
     if (!spread_sets(function, &clobbers.derived, clobbers.regions))
         return;
-    clobbers.escaped = find_escaped(&clobbers);
+    clobbers.escaped = clobbers.has_own_regions ? find_escaped(&clobbers) : 0;
     for (uint32_t index = 0; index < clobbers.accesses.count; index++) {
         const Instruction *access = instruction_at(function, clobbers.accesses.items[index]);
         clobbers.written[access->block] |= regions_written(&clobbers, &access->node);

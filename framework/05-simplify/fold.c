@@ -28,6 +28,9 @@ static Rule *const rules[CGEN_OP_IS_FPCLASS + 1] = {
     [CGEN_OP_SEXT] = fold_extension,
     [CGEN_OP_BITCAST] = fold_bitcast,
     [CGEN_OP_ICMP] = fold_compare,
+    [CGEN_OP_FMUL] = fold_float_product,
+    [CGEN_OP_FMA] = fold_float_product,
+    [CGEN_OP_FMULADD] = fold_float_product,
     [CGEN_OP_FNEG] = fold_float_sign,
     [CGEN_OP_FABS] = fold_float_sign,
 };

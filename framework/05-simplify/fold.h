@@ -1,9 +1,10 @@
 /* Building instructions through the algebraic simplifier, and what is known about values' bits.
  *
  * Folding keeps legal IR legal: all that a rule adds is the operation that it was given, on the
- * same type; plain arithmetic, logic and comparisons on i32 and i1; and PACK, PART and BITCAST.
- * It looks at operands' own operands, so what is passed in must be well formed, phis apart. A shift
- * whose width is a power of two takes its amount modulo that width, as an integer of any type. */
+ * same type; plain arithmetic, logic and comparisons on i32 and i1; PACK, PART and BITCAST; and
+ * COMPOSE or FADD where the type has a BITCAST or an FMA. It looks at operands' own operands, so
+ * what is passed in must be well formed, phis apart. A shift whose width is a power of two takes
+ * its amount modulo that width, as an integer of any type. */
 #ifndef CGEN_SIMPLIFY_FOLD_H
 #define CGEN_SIMPLIFY_FOLD_H
 

@@ -117,6 +117,9 @@ static Value add_to_offset(Function *function, const Form *outer, const Form *in
 static Value move_constants_out(Function *function, const Form *add, const Form *base) {
     Split index = split_index(function, add->right, NOT_WIDENED, SPLIT_DEPTH);
     Value address = index.rest;
+    if (base->operation == CGEN_OP_CONSTANT && !index.constant)
+        return build_flagged(function, CGEN_OP_POINTER_ADD, add->right, add->left,
+                             add->flags & CGEN_FLAG_NO_UNSIGNED_WRAP);
     if (base->operation == CGEN_OP_CONSTANT) {
         index.constant += constant_bits(function, add->left);
     } else if (is_with_constant(base, CGEN_OP_POINTER_ADD)) {

@@ -39,6 +39,38 @@ static Choice as_choice(const Function *function, Value value) {
                : (Choice){0};
 }
 
+/* Whether logic on two widened conditions gives other than zero; or 0 for any other value. */
+static Value test_widened_logic(Function *function, const Form *logic) {
+    if (logic->operation < CGEN_OP_AND || logic->operation > CGEN_OP_XOR)
+        return 0;
+    Choice left = as_choice(function, logic->left);
+    Choice right = as_choice(function, logic->right);
+    if (!left.condition || !right.condition || left.otherwise || right.otherwise || !left.chosen ||
+        left.chosen != right.chosen)
+        return 0;
+    return build_binary(function, logic->operation, left.condition, right.condition);
+}
+
+/* The float that a comparison with this predicate tests alone, or 0. */
+static Value tested_alone(Function *function, Value condition, uint32_t predicate) {
+    Form compare = form_of(function, condition);
+    bool is_alone = compare.right == compare.left || (compare.has_constant && !compare.constant);
+    return compare.operation == CGEN_OP_FCMP &&
+                   node_at(function, condition)->detail.predicate == predicate && is_alone
+               ? compare.left
+               : 0;
+}
+
+Value join_nan_tests(Function *function, const Form *logic) {
+    uint32_t predicate = logic->operation == CGEN_OP_OR ? CGEN_UNORDERED : ANY_ORDER;
+    Value left = tested_alone(function, logic->left, predicate);
+    Value right = tested_alone(function, logic->right, predicate);
+    if (logic->operation == CGEN_OP_XOR || !left || !right ||
+        type_of(function, left) != type_of(function, right))
+        return 0;
+    return build_compare(function, predicate, left, right);
+}
+
 static Value compare_with_constant(Function *function, const Form *compare, uint32_t predicate) {
     uint32_t width = CGEN_WIDTH_OF(type_of(function, compare->left));
     if (is_constant(function, compare->left))
@@ -54,10 +86,13 @@ static Value compare_with_constant(Function *function, const Form *compare, uint
         return if_true ? choice.condition : build_not(function, choice.condition);
     }
     Form left = form_of(function, compare->left);
+    if (compare->constant || (predicate != CGEN_EQUAL && predicate != UNEQUAL))
+        return 0;
+    Value is_nonzero = test_widened_logic(function, &left);
+    if (is_nonzero)
+        return predicate == UNEQUAL ? is_nonzero : build_not(function, is_nonzero);
     bool is_difference = left.operation == CGEN_OP_SUB || left.operation == CGEN_OP_XOR;
-    if (is_difference && !compare->constant && (predicate == CGEN_EQUAL || predicate == UNEQUAL))
-        return build_compare(function, predicate, left.left, left.right);
-    return 0;
+    return is_difference ? build_compare(function, predicate, left.left, left.right) : 0;
 }
 
 /* The outcomes that the known bits leave open. */

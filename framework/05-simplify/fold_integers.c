@@ -59,6 +59,9 @@ static Value fold_subtract(Function *function, const Form *subtract) {
     }
     Form left = form_of(function, subtract->left);
     Form right = form_of(function, subtract->right);
+    if (right.operation == CGEN_OP_ZEXT && is_number(function, subtract->left, 0) &&
+        type_of(function, right.left) == CGEN_I1)
+        return build_unary(function, CGEN_OP_SEXT, subtract->type, right.left);
     if (left.operation == CGEN_OP_ADD && left.right == subtract->right)
         return left.left;
     if (left.operation == CGEN_OP_ADD && left.left == subtract->right)
@@ -151,6 +154,9 @@ static Value fold_logic_with_constant(Function *function, const Form *logic) {
         return fold_not(function, logic->left);
     if (logic->operation != CGEN_OP_AND || !is_legal(function))
         return 0;
+    if (left.operation == CGEN_OP_SEXT && logic->constant == 1 &&
+        type_of(function, left.left) == CGEN_I1)
+        return build_unary(function, CGEN_OP_ZEXT, logic->type, left.left);
     Value simplest = simplest_in_bits(function, logic->left, logic->constant);
     return simplest != logic->left ? build_binary(function, CGEN_OP_AND, simplest, logic->right)
                                    : 0;
@@ -160,6 +166,8 @@ static Value fold_logic(Function *function, const Form *logic) {
     Value result = is_legal(function) ? deciding_operand(function, logic, all_bits(logic)) : 0;
     if (result || logic->has_constant)
         return result ? result : fold_logic_with_constant(function, logic);
+    if (logic->type == CGEN_I1 && is_legal(function) && (result = join_nan_tests(function, logic)))
+        return result;
     if (logic->operation == CGEN_OP_OR) {
         Masked left = as_masked(function, logic->left);
         Masked right = as_masked(function, logic->right);

@@ -1,5 +1,5 @@
 /* Rules for putting values together and taking them apart: bit casts, words, elements, members and
- * the halves of an i64. Also the signs of floats, which are mere bits too. */
+ * the halves of an i64.  */
 #include "05-simplify/rules.h"
 
 /* How far an extraction looks through a chain of insertions, or along a tuple. */
@@ -15,6 +15,45 @@ static bool is_tuple(const Function *function, Type type) {
 
 static bool is_pointer(Type type) {
     return CGEN_KIND_OF(type) == CGEN_KIND_POINTER;
+}
+
+/* The word whose low half this one has as its high half, with zeros below; or 0. */
+static Value raised_half(Function *function, Value word) {
+    Form form = form_of(function, word);
+    if (is_with_constant(&form, CGEN_OP_SHL) && form.constant == 16)
+        return form.left;
+    if (is_with_constant(&form, CGEN_OP_AND) && form.constant == (uint32_t)UINT16_MAX << 16)
+        return build_shift(function, CGEN_OP_LSHR, form.left, 16);
+    return 0;
+}
+
+/* Long vectors are shuffled as words. Whatever takes one of those as a pair wants to see halves. */
+static Value pair_of_halves(Function *function, Type type, const Form *joined) {
+    for (uint32_t side = 0; side < 2; side++) {
+        Value low = side ? joined->right : joined->left;
+        if (facts_of(function, low).zeros >> 16 != UINT16_MAX)
+            continue;
+        Value high = raised_half(function, side ? joined->left : joined->right);
+        if (!high)
+            continue;
+        Value halves[2] = {low, high};
+        for (uint32_t index = 0; index < 2; index++)
+            halves[index] =
+                build_unary(function, CGEN_OP_BITCAST, CGEN_ELEMENT_OF(type), halves[index]);
+        return fold_build(function, &(Node){.operation = CGEN_OP_COMPOSE,
+                                            .type = type,
+                                            .operand_count = 2,
+                                            .operands = halves});
+    }
+    return 0;
+}
+
+static Value word_as_halves(Function *function, Type type, Value word) {
+    Form form = form_of(function, word);
+    if (CGEN_LENGTH_OF(type) == 2)
+        return form.operation == CGEN_OP_OR ? pair_of_halves(function, type, &form) : 0;
+    Value simplest = simplest_in_bits(function, word, UINT16_MAX);
+    return simplest != word ? build_unary(function, CGEN_OP_BITCAST, type, simplest) : 0;
 }
 
 Value fold_bitcast(Function *function, const Node *node) {
@@ -43,7 +82,10 @@ Value fold_bitcast(Function *function, const Node *node) {
         inner.type = node->type;
         return fold_build(function, &inner);
     default:
-        return 0;
+        return function->folder->is_legal && inner.type == CGEN_I32 &&
+                       CGEN_WIDTH_OF(node->type) == 16
+                   ? word_as_halves(function, node->type, operand)
+                   : 0;
     }
 }
 
@@ -251,22 +293,4 @@ Value fold_wide_integer(Function *function, const Node *node) {
         return 0;
     Value result = add_to_high_word(function, form.left, form.right);
     return result ? result : add_to_high_word(function, form.right, form.left);
-}
-
-Value fold_float_sign(Function *function, const Node *node) {
-    Form inner = form_of(function, node->operands[0]);
-    bool is_negation = node->operation == CGEN_OP_FNEG;
-    if (inner.operation == CGEN_OP_CONSTANT && !type_is_vector(node->type) &&
-        CGEN_WIDTH_OF(node->type) <= 64) {
-        uint64_t sign = UINT64_C(1) << (CGEN_WIDTH_OF(node->type) - 1);
-        uint64_t bits = constant_bits(function, node->operands[0]);
-        return value_constant(function, node->type, is_negation ? bits ^ sign : bits & ~sign);
-    }
-    if (inner.operation == CGEN_OP_FNEG)
-        return is_negation ? inner.left
-                           : build_unary(function, CGEN_OP_FABS, node->type, inner.left);
-    bool is_unchanged = inner.operation == CGEN_OP_UNDEF
-                            ? is_negation
-                            : inner.operation == CGEN_OP_FABS && !is_negation;
-    return is_unchanged ? node->operands[0] : 0;
 }

@@ -123,19 +123,59 @@ static void become_field(Function *function, const Member *member, Value whole,
                value_constant(function, CGEN_I32, low_bits(bits)));
 }
 
+/* Stored data ends up in per-lane registers, so it may as well be put together there. */
+static Value insert_per_lane(Function *function, CgenOperator operation, Type type, Value *operands,
+                             uint32_t count) {
+    Node node = {.operation = (uint16_t)operation,
+                 .bank = CGEN_BANK_VECTOR,
+                 .flags = operation == CGEN_OP_OR ? CGEN_FLAG_DISJOINT : 0,
+                 .type = type,
+                 .operand_count = count,
+                 .operands = operands};
+    for (uint32_t index = 0; index < count; index++)
+        node.divergent |= node_at(function, operands[index])->divergent;
+    return value_insert(function, &node);
+}
+
+static Value combine(Function *function, CgenOperator operation, Value left, Value right) {
+    Value operands[2] = {left, right};
+    Node node = {.operation = (uint16_t)operation,
+                 .type = CGEN_I32,
+                 .operand_count = 2,
+                 .operands = operands};
+    if (is_constant(function, left) && is_constant(function, right))
+        return evaluate_integers(function, &node);
+    if (is_number(function, left, 0) || is_number(function, right, 0))
+        return operation == CGEN_OP_OR && is_number(function, left, 0) ? right : left;
+    return insert_per_lane(function, operation, CGEN_I32, operands, 2);
+}
+
+/* What a narrow store writes, at its place in a word of zeros. */
+static Value insert_field(Function *function, const Member *member, uint32_t byte_in_word) {
+    Value value = operand_of(function, member->access, 1);
+    uint64_t mask = low_bits(member->bytes * 8);
+    if (byte_in_word + member->bytes < WORD_BYTES &&
+        (known_bits(function, value).zeros | mask) != UINT32_MAX)
+        value = combine(function, CGEN_OP_AND, value, value_constant(function, CGEN_I32, mask));
+    return combine(function, CGEN_OP_SHL, value,
+                   value_constant(function, CGEN_I32, (uint64_t)byte_in_word * 8));
+}
+
 static Value insert_stored_tuple(Function *function, const Member *members, uint32_t count,
                                  uint32_t bytes) {
-    Value values[WIDEST / WORD_BYTES];
-    Node pack = {.operation = CGEN_OP_PACK,
-                 .bank = CGEN_BANK_VECTOR,
-                 .type = tuple_of(bytes),
-                 .operand_count = count,
-                 .operands = values};
-    for (uint32_t index = 0; index < count; index++) {
-        values[index] = operand_of(function, members[index].access, 1);
-        pack.divergent |= node_at(function, values[index])->divergent;
+    Value pieces[WIDEST / WORD_BYTES] = {0};
+    uint32_t piece_count = 0;
+    for (const Member *member = members; member < members + count; member++) {
+        uint32_t byte_in_word = (uint32_t)(member->offset - members->offset) % WORD_BYTES;
+        Value piece = member->bytes < WORD_BYTES ? insert_field(function, member, byte_in_word)
+                                                 : operand_of(function, member->access, 1);
+        if (byte_in_word)
+            piece = combine(function, CGEN_OP_OR, piece, pieces[--piece_count]);
+        pieces[piece_count++] = piece;
     }
-    return value_insert(function, &pack);
+    return piece_count == 1
+               ? pieces[0]
+               : insert_per_lane(function, CGEN_OP_PACK, tuple_of(bytes), pieces, piece_count);
 }
 
 static Member join_run(const Merger *merger, const Member *members, uint32_t count,
@@ -174,7 +214,7 @@ static uint32_t covering_size(const Merger *merger, const Member *first, uint32_
     Compilation *compilation = merger->function->compilation;
     CgenBankRole bank = is_scalar_load(merger) ? CGEN_BANK_SCALAR : CGEN_BANK_VECTOR;
     CgenAccess access = access_at(merger, first, bytes);
-    if (bytes % WORD_BYTES == 0 && (first->bytes >= WORD_BYTES || access.alignment_log2 >= 2) &&
+    if (bytes % WORD_BYTES == 0 &&
         compilation->family->memory->widest_access(&compilation->context, access, bank) == bytes)
         return bytes;
     if (bytes % WORD_BYTES)

@@ -26,7 +26,7 @@ typedef struct Gatherer {
     OpenGroup *open[OPEN_GROUPS]; /* oldest first; those past `count` are spare */
     uint32_t count;
     uint32_t time;
-    Ids halves; /* the bit casts that take the low half of a word */
+    Ids narrow_users;
 } Gatherer;
 
 typedef struct Access {
@@ -153,10 +153,18 @@ static void pass_access(Gatherer *gatherer, Value value) {
         if (!lets_pass(gatherer, gatherer->open[index], &access))
             close_group(gatherer, index);
     uint32_t bytes = access.node.detail.access.bytes;
-    if (bytes % sizeof(uint32_t) && access.node.operation == CGEN_OP_STORE)
+    if (!is_plain_access(&access.node))
         return;
     Group *group = group_for(gatherer, &access);
     group->members[group->count++] = (Member){access.bytes.start, bytes, gatherer->time, value};
+}
+
+/* How many bits an instruction takes from the word that is its last operand, if not all; or 0. */
+static uint32_t narrow_bits_taken(const Node *node) {
+    uint32_t bits = node->operation == CGEN_OP_STORE ? node->detail.access.bytes * 8U : 0;
+    if (node->operation == CGEN_OP_BITCAST && !type_is_vector(node->type))
+        bits = CGEN_WIDTH_OF(node->type);
+    return bits < 32 ? bits : 0;
 }
 
 static void merge_in_block(Gatherer *gatherer, Block block) {
@@ -164,9 +172,10 @@ static void merge_in_block(Gatherer *gatherer, Block block) {
     FOR_EACH_VALUE(function, block, value) {
         const Node *node = node_at(function, value);
         gatherer->time++;
-        if (node->operation == CGEN_OP_BITCAST && CGEN_WIDTH_OF(node->type) == 16)
-            PUSH(scratch_of(function), gatherer->halves, value);
-        if (is_plain_access(node))
+        if (narrow_bits_taken(node))
+            PUSH(scratch_of(function), gatherer->narrow_users, value);
+        if ((node->operation == CGEN_OP_LOAD || node->operation == CGEN_OP_STORE) &&
+            !node->detail.access.ordering)
             pass_access(gatherer, value);
         else if (gatherer->count &&
                  !is_pure(node, operator_properties(function->compilation, node->operation)) &&
@@ -176,11 +185,11 @@ static void merge_in_block(Gatherer *gatherer, Block block) {
     close_groups(gatherer, 0);
 }
 
-/* A merged load of half a word is masked, which is wasted on a user that takes only that half. */
-static void skip_mask(const Function *function, Value cast) {
-    Value *operand = node_at(function, cast)->operands;
+/* A merged load of less than a word is masked, which is wasted on a user that takes no more. */
+static void skip_mask(const Function *function, const Node *user) {
+    Value *operand = &user->operands[user->operand_count - 1];
     Form mask = form_of(function, *operand);
-    if (is_with_constant(&mask, CGEN_OP_AND) && mask.constant == UINT16_MAX)
+    if (is_with_constant(&mask, CGEN_OP_AND) && mask.constant == low_bits(narrow_bits_taken(user)))
         *operand = mask.left;
 }
 
@@ -192,6 +201,7 @@ void merge_accesses(Compilation *compilation) {
         gatherer.open[index] = NEW_UNSET(&compilation->scratch, OpenGroup, 1);
     for (Block block = ENTRY_BLOCK; block < gatherer.function->blocks.count; block++)
         merge_in_block(&gatherer, block);
-    for (uint32_t index = 0; index < gatherer.halves.count; index++)
-        skip_mask(gatherer.function, gatherer.halves.items[index]);
+    for (uint32_t index = 0; index < gatherer.narrow_users.count; index++)
+        skip_mask(gatherer.function,
+                  node_at(gatherer.function, gatherer.narrow_users.items[index]));
 }

@@ -6,8 +6,6 @@
 #include "05-simplify/stack_objects.h"
 #include "05-simplify/variables.h"
 
-enum { WORD_BYTES = 4, INDEXED_PIECE_LIMIT = 32 };
-
 /* An object has one more of these than it has bytes. */
 typedef struct Byte {
     bool is_cut;       /* a piece starts here, or the object ends */

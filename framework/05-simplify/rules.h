@@ -100,12 +100,14 @@ typedef Value Rule(Function *function, const Node *node);
 
 Rule evaluate_integers, evaluate_floats; /* where all operands are constants */
 Rule fold_integer, fold_wide_integer, fold_pointer_add;
-Rule fold_compare, fold_select, fold_extension, fold_float_sign;
+Rule fold_compare, fold_select, fold_extension, fold_float_sign, fold_float_product;
 Rule fold_bitcast, fold_pack, fold_part, fold_compose, fold_extract;
 
 bool integers_compare(uint32_t predicate, uint32_t width, uint64_t left, uint64_t right);
 /* The opposite of an i1, if it can be had without an XOR; else 0. */
 Value fold_not(Function *function, Value condition);
+/* One comparison for the AND or OR of two that each ask whether a float is a NaN; or 0. */
+Value join_nan_tests(Function *function, const Form *logic);
 /* Whether it is an ADD, or an OR that cannot carry. */
 bool is_sum(Function *function, const Form *form);
 /* An operand of `value`, or one further up, that equals it in these bits; else `value`. */

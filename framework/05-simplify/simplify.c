@@ -27,11 +27,11 @@ void simplify_function(Compilation *compilation) {
 void optimise_function(Compilation *compilation) {
     Function *function = compilation->function;
     folder_of(function)->is_legal = true;
-    Graph graph = tidy_blocks(function);
     if (!compilation->options.optimisation) {
         remove_dead_values(function);
         return;
     }
+    Graph graph = graph_build(function, &compilation->scratch);
     if (fold_function(function, &graph))
         graph = tidy_blocks(function);
     trim_undemanded_bits(function, &graph);

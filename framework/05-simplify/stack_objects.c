@@ -3,7 +3,7 @@
 #include "05-simplify/passes.h"
 #include "05-simplify/rules.h"
 
-enum { SIZE_LIMIT = 2040, MEMBER_LIMIT = 256, NESTING_LIMIT = 8, WORD_BYTES = 4 };
+enum { SIZE_LIMIT = 2040, MEMBER_LIMIT = 256, NESTING_LIMIT = 8 };
 
 typedef struct Finder {
     Function *function;
@@ -78,7 +78,7 @@ static bool follow_pointer(Finder *finder, Value value, Place place) {
                                    CGEN_WIDTH_OF(type_of(function, form.right)));
     place.is_indexed |= form.right && !form.has_constant;
     *place_of(finder, value) = place;
-    return true;
+    return !place.is_indexed || place.object->size <= INDEXED_PIECE_LIMIT * WORD_BYTES;
 }
 
 /* Whether this use of a pointer is one that can do without memory. */

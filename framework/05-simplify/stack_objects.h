@@ -4,6 +4,9 @@
 
 #include "03-ir/graph.h"
 
+/* The most pieces among which an access with a run-time index may choose. */
+enum { INDEXED_PIECE_LIMIT = 32, WORD_BYTES = 4 };
+
 typedef struct StackObject {
     uint32_t size;
     uint32_t alignment;

@@ -17,7 +17,7 @@ static Term as_sum(const Progressions *progressions, Value product, Value addend
 
 static Term *latest_like(Progressions *progressions, const Term *term) {
     uint32_t hash = ((term->addend * 31 + term->base) * 31 + term->stride) * 0x9e3779b9U;
-    return &progressions->latest[(hash >> 16) % PROGRESSION_SLOTS];
+    return &progressions->latest[hash / (UINT32_MAX / PROGRESSION_SLOTS + 1)];
 }
 
 /* The term from an earlier one, if a shift of the stride is all that lies between them; or 0. */

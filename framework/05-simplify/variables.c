@@ -8,6 +8,7 @@ typedef struct Join {
     uint32_t filled;
     Block last_source;
     uint32_t last_variable; /* plus one */
+    uint32_t first_reached; /* no path from here leads to a lower position */
 } Join;
 
 static bool is_written_in(const Variable *variable, Block block) {
@@ -16,7 +17,8 @@ static bool is_written_in(const Variable *variable, Block block) {
 
 void variable_note_read(Variables *variables, uint32_t variable, Block block) {
     Variable *entry = &variables->all.items[variable];
-    entry->crosses_blocks |= !is_written_in(entry, block);
+    if (!is_written_in(entry, block))
+        entry->last_entry_read = variables->graph->blocks[block].position;
 }
 
 void variable_note_write(Variables *variables, uint32_t variable, Block block) {
@@ -53,6 +55,19 @@ static Ids *dominance_frontiers(const Function *function, const Graph *graph) {
     return frontiers;
 }
 
+static Join *new_joins(const Function *function, const Graph *graph) {
+    Join *joins = NEW_ARRAY(scratch_of(function), Join, function->blocks.count);
+    for (uint32_t position = 0; position < graph->order.count; position++) {
+        Block block = graph->order.items[position];
+        const GraphBlock *facts = &graph->blocks[block];
+        Block outer = facts->loop == block ? facts->outer_loop : facts->loop;
+        joins[block].first_reached = graph->is_irreducible ? 1
+                                     : outer               ? joins[outer].first_reached
+                                                           : position;
+    }
+    return joins;
+}
+
 static Value insert_phi(const Variables *variables, Block block, Type type) {
     Function *function = variables->function;
     uint32_t count = variables->graph->blocks[block].predecessors.count;
@@ -66,11 +81,12 @@ static Value insert_phi(const Variables *variables, Block block, Type type) {
 static void place_phis(Variables *variables, uint32_t variable, const Ids *frontiers, Join *joins) {
     Arena *scratch = scratch_of(variables->function);
     Variable *entry = &variables->all.items[variable];
-    while (entry->crosses_blocks && entry->written_in.count) {
+    while (entry->written_in.count) {
         const Ids *frontier = &frontiers[POP(entry->written_in)];
         for (uint32_t index = 0; index < frontier->count; index++) {
             Block block = frontier->items[index];
-            if (joins[block].last_variable == variable + 1)
+            if (joins[block].last_variable == variable + 1 ||
+                joins[block].first_reached > entry->last_entry_read)
                 continue;
             joins[block].last_variable = variable + 1;
             PUSH(scratch, joins[block].phis,
@@ -104,7 +120,7 @@ void variables_rename(Variables *variables, void (*visit)(void *state, Value), v
     Function *function = variables->function;
     const Graph *graph = variables->graph;
     Arena *scratch = scratch_of(function);
-    Join *joins = NEW_ARRAY(scratch, Join, function->blocks.count);
+    Join *joins = new_joins(function, graph);
     const Ids *frontiers = dominance_frontiers(function, graph);
     for (uint32_t variable = 0; variable < variables->all.count; variable++)
         place_phis(variables, variable, frontiers, joins);

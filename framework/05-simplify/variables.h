@@ -9,9 +9,9 @@
 
 typedef struct Variable {
     Type type;
-    Value current;       /* 0 before any write */
-    Ids written_in;      /* blocks */
-    bool crosses_blocks; /* is read in some block before that block writes it */
+    Value current;            /* 0 before any write */
+    Ids written_in;           /* blocks */
+    uint32_t last_entry_read; /* the last position of a block that reads what came into it, or 0 */
 } Variable;
 
 typedef struct Assignment {

@@ -53,13 +53,11 @@ static uint32_t lds_limit(CgenContext *context, uint32_t alignment) {
     return splits_misaligned_lds(context) ? WORD : WIDEST_VECTOR_ACCESS;
 }
 
-/* A buffer interleaves the lanes' scratch word by word, so an access must keep within one. */
+/* A buffer interleaves the lanes' scratch word by word, so an access moves at most one. */
 static uint32_t scratch_limit(CgenContext *context, uint32_t alignment) {
-    if (scratch_is_buffer(context))
-        return alignment < WORD ? alignment : WORD;
-    return alignment >= WORD || has_feature(context, "unaligned-scratch-access")
-               ? WIDEST_VECTOR_ACCESS
-               : alignment;
+    if (alignment < WORD && !has_feature(context, "unaligned-scratch-access"))
+        return alignment;
+    return scratch_is_buffer(context) ? WORD : WIDEST_VECTOR_ACCESS;
 }
 
 static uint32_t flat_limit(CgenContext *context, uint32_t alignment) {
