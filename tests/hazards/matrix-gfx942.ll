@@ -84,32 +84,32 @@ define amdgpu_kernel void @addend_overwritten() {
 }
 
 ; CHECK-LABEL: {{^}}double_to_addend:
-; CHECK: v_mfma_f64_16x16x4f64
+; CHECK: v_mfma_f64_16x16x4_f64
 ; CHECK-NEXT: s_nop 8{{$}}
-; CHECK-NEXT: v_mfma_f64_4x4x4f64
+; CHECK-NEXT: v_mfma_f64_4x4x4_4b_f64
 define amdgpu_kernel void @double_to_addend() {
-  call void asm sideeffect "v_mfma_f64_16x16x4f64 v[8:15], v[0:1], v[2:3], v[8:15]", ""()
-  call void asm sideeffect "v_mfma_f64_4x4x4f64 v[8:9], v[0:1], v[2:3], v[8:9]", ""()
+  call void asm sideeffect "v_mfma_f64_16x16x4_f64 v[8:15], v[0:1], v[2:3], v[8:15]", ""()
+  call void asm sideeffect "v_mfma_f64_4x4x4_4b_f64 v[8:9], v[0:1], v[2:3], v[8:9]", ""()
   ret void
 }
 
 ; CHECK-LABEL: {{^}}double_result:
-; CHECK: v_mfma_f64_16x16x4f64
+; CHECK: v_mfma_f64_16x16x4_f64
 ; CHECK-NEXT: s_nop 10{{$}}
 ; CHECK-NEXT: v_mov_b32
 define amdgpu_kernel void @double_result() {
-  call void asm sideeffect "v_mfma_f64_16x16x4f64 v[8:15], v[0:1], v[2:3], v[8:15]", ""()
+  call void asm sideeffect "v_mfma_f64_16x16x4_f64 v[8:15], v[0:1], v[2:3], v[8:15]", ""()
   call void asm sideeffect "v_mov_b32 v0, v8", ""()
   ret void
 }
 
 ; CHECK-LABEL: {{^}}double_to_memory:
-; CHECK: v_mfma_f64_16x16x4f64
+; CHECK: v_mfma_f64_16x16x4_f64
 ; CHECK-NEXT: s_nop 15{{$}}
 ; CHECK-NEXT: s_nop 1{{$}}
 ; CHECK-NEXT: ds_write_b32
 define amdgpu_kernel void @double_to_memory() {
-  call void asm sideeffect "v_mfma_f64_16x16x4f64 v[8:15], v[0:1], v[2:3], v[8:15]", ""()
+  call void asm sideeffect "v_mfma_f64_16x16x4_f64 v[8:15], v[0:1], v[2:3], v[8:15]", ""()
   call void asm sideeffect "ds_write_b32 v0, v8", ""()
   ret void
 }

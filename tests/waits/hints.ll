@@ -1,5 +1,5 @@
 ; Clauses, delays, and the early release of VGPRs, none of which -O0 has.
-; RUN: cgen -mcpu=gfx1100 < %s | FileCheck %s
+; RUN: cgen -mcpu=gfx1151 < %s | FileCheck %s
 ; RUN: cgen -mcpu=gfx1200 < %s | FileCheck %s
 ; RUN: cgen -mcpu=gfx1200 -O0 < %s | FileCheck %s --check-prefix=PLAIN
 ; PLAIN-NOT: {{s_clause|s_delay_alu|s_sendmsg}}

@@ -59,6 +59,16 @@ define amdgpu_kernel void @samples_count_apart() {
   ret void
 }
 
+; CHECK-LABEL: {{^}}scalar_load_before_store:
+; CHECK: s_load_b32
+; CHECK-NEXT: s_wait_kmcnt 0x0{{$}}
+; CHECK-NEXT: global_store_b32
+define amdgpu_kernel void @scalar_load_before_store() {
+  call void asm sideeffect "s_load_b32 s4, s[0:1], 0x0", ""()
+  call void asm sideeffect "global_store_b32 v0, v1, s[0:1]", ""()
+  ret void
+}
+
 ; CHECK-LABEL: {{^}}loads_overwrite_out_of_order:
 ; CHECK: global_load_b32
 ; CHECK-NEXT: s_wait_loadcnt 0x0{{$}}

@@ -68,9 +68,11 @@ def compile_with(compiler, flags, module):
 
 
 def agree(ours, theirs, may_add):
+    """What cgen has awaited early, it need not await again before the return."""
+    optional = [set()] * (len(theirs) - 1) + [may_add]
     return len(ours) == len(theirs) and all(
-        our[:2] == their[:2] and their[2] <= our[2] <= their[2] | may_add
-        for our, their in zip(ours, theirs))
+        our[:2] == their[:2] and their[2] - spared <= our[2] <= their[2] | may_add
+        for our, their, spared in zip(ours, theirs, optional))
 
 
 def main():
