@@ -16,18 +16,21 @@ Value real(Legaliser *self, Type type, double number) {
     return constant(self, type, type == CGEN_F32 ? single.bits : twice.bits);
 }
 
-static Value change_sign(Legaliser *self, const Node *node) {
-    uint32_t last = words_of(self, node->type) - 1;
-    uint32_t sign = SIGN_OF_WORD >> -bits_of(self, node->type) % WORD_BITS;
+Value change_sign(Legaliser *self, const Node *node) {
+    uint32_t count = words_of(self, node->type);
+    uint32_t sign = SIGN_OF_WORD >> -CGEN_WIDTH_OF(node->type) % WORD_BITS;
+    bool is_vector = type_is_vector(node->type);
+    sign |= is_vector ? SIGN_OF_WORD : 0;
     Value *words = all_words(self, node->operands[0]);
-    if (node->operation == CGEN_OP_FNEG)
-        words[last] = with_constant(self, CGEN_OP_XOR, words[last], sign);
-    else
-        words[last] = with_constant(self, CGEN_OP_AND, words[last], ~sign);
-    if (node->operation == CGEN_OP_COPYSIGN)
-        words[last] =
-            binary(self, CGEN_OP_OR, words[last],
-                   with_constant(self, CGEN_OP_AND, word_at(self, node->operands[1], last), sign));
+    for (uint32_t at = is_vector ? 0 : count - 1; at < count; at++) {
+        words[at] = node->operation == CGEN_OP_FNEG
+                        ? with_constant(self, CGEN_OP_XOR, words[at], sign)
+                        : with_constant(self, CGEN_OP_AND, words[at], ~sign);
+        if (node->operation == CGEN_OP_COPYSIGN)
+            words[at] = binary(
+                self, CGEN_OP_OR, words[at],
+                with_constant(self, CGEN_OP_AND, word_at(self, node->operands[1], at), sign));
+    }
     return from_words(self, node->type, words);
 }
 

@@ -34,8 +34,8 @@ static bool is_legal_as_it_is(Legaliser *self, const Node *node) {
     uint32_t operation = node->operation;
     if (!is_legal(self, operation, node->type, type_at(self, node->operands[0])))
         return false;
-    /* A count has to be a word. */
-    return !(is_shift(operation) || operation == CGEN_OP_LDEXP) ||
+    /* A scalar count has to be a word. */
+    return !(is_shift(operation) || operation == CGEN_OP_LDEXP) || type_is_vector(node->type) ||
            type_at(self, node->operands[1]) == CGEN_I32;
 }
 
@@ -191,7 +191,8 @@ static void visit(Legaliser *self, Value value) {
         legalise_switch(self, value);
     else if (node.operation >= CGEN_OP_JUMP && node.operation <= CGEN_OP_UNREACHABLE)
         return;
-    else if (!is_arithmetic(node.operation) || !is_legal_as_it_is(self, &node))
+    else if (!is_arithmetic(node.operation) || !is_legal_as_it_is(self, &node) ||
+             is_constant(self->function, node.operands[0]))
         value_replace(self->function, value, legalise(self, &node));
 }
 

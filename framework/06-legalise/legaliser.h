@@ -131,7 +131,8 @@ static inline bool is_legal(Legaliser *self, CgenOperator operation, Type result
 }
 
 static inline bool is_legal_type(Legaliser *self, Type type) {
-    return type == CGEN_I32 || is_legal(self, CGEN_OP_PHI, type, type);
+    return type == CGEN_I32 || type == CGEN_I64 || type == CGEN_I1 ||
+           is_legal(self, CGEN_OP_PHI, type, type);
 }
 
 static inline bool is_aggregate(Type type) {
@@ -206,6 +207,8 @@ Value expand_division(Legaliser *self, const Node *node);
 
 /* Of f32 or f64. */
 Value real(Legaliser *self, Type type, double number);
+/* FNEG, FABS or COPYSIGN, also on a vector of 16-bit elements. */
+Value change_sign(Legaliser *self, const Node *node);
 Value expand_float_operation(Legaliser *self, const Node *node);
 Value expand_conversion(Legaliser *self, const Node *node);
 

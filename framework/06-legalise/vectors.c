@@ -242,9 +242,15 @@ Value split_vector_operation(Legaliser *self, const Node *node) {
         return on_words(self, &plain, CGEN_I32);
     }
     Type pair = CGEN_VECTOR(CGEN_ELEMENT_OF(node->type), 2);
-    if (CGEN_WIDTH_OF(pair) == 16 && type_at(self, node->operands[0]) == node->type &&
-        is_legal(self, node->operation, pair, pair))
+    bool has_pairs = CGEN_WIDTH_OF(pair) == 16 && type_at(self, node->operands[0]) == node->type;
+    bool is_packed = !is_held_as_members(self, node->operands[0]);
+    /* Integers that are apart already are as cheap to compute apart as to pack. */
+    if (has_pairs && is_legal(self, node->operation, pair, pair) &&
+        (is_packed || CGEN_KIND_OF(pair) != CGEN_KIND_INTEGER))
         return on_words(self, node, pair);
+    if (has_pairs && is_packed && node->operation >= CGEN_OP_FNEG &&
+        node->operation <= CGEN_OP_COPYSIGN)
+        return change_sign(self, node);
     Value *members = new_values(self, CGEN_LENGTH_OF(node->type));
     for (uint32_t index = 0; index < CGEN_LENGTH_OF(node->type); index++)
         members[index] = on_element(self, node, index);

@@ -120,11 +120,23 @@ static CgenValue divide_halves(CgenContext *context, const CgenNode *node) {
                      node->operands[0]);
 }
 
+/* The reciprocal of a power of two mirrors its exponent around the bias of 15. */
+static CgenValue divide_by_half_constant(CgenContext *context, const CgenNode *node,
+                                         uint64_t bits) {
+    uint64_t exponent = bits >> 10 & 31;
+    if (bits & 0x3ff || !exponent || exponent >= 30)
+        return 0;
+    return times_dividend(context, node,
+                          ir_constant(context, CGEN_F16, (bits & 0x8000) | (30 - exponent) << 10));
+}
+
 /* A constant's reciprocal will do if it is exact, or if it is allowed and the error is. */
 static CgenValue divide_by_constant(CgenContext *context, const CgenNode *node) {
     uint64_t bits;
-    if (node->type == CGEN_F16 || !ir_is_constant(context, node->operands[1], &bits))
+    if (!ir_is_constant(context, node->operands[1], &bits))
         return 0;
+    if (node->type == CGEN_F16)
+        return divide_by_half_constant(context, node, bits);
     double divisor;
     float single;
     memcpy(&divisor, &bits, sizeof divisor);

@@ -3,7 +3,16 @@
 
 #include "program/program.h"
 
-typedef enum TypeSet { I1 = 1, I32 = 2, I64 = 4, F16 = 8, F32 = 16, F64 = 32, PAIR = 64 } TypeSet;
+typedef enum TypeSet {
+    I1 = 1,
+    I32 = 2,
+    I64 = 4,
+    F16 = 8,
+    F32 = 16,
+    F64 = 32,
+    PAIR = 64,
+    INTEGER_PAIR = 128
+} TypeSet;
 
 enum { FLOATS = F16 | F32 | F64 };
 
@@ -13,7 +22,7 @@ static const struct {
     const char *operation; /* that the processor must have, or NULL */
     uint8_t operators[20];
 } rules[] = {
-    {I1 | I32 | I64 | FLOATS | PAIR, NULL, {CGEN_OP_PHI}},
+    {I1 | I32 | I64 | FLOATS | PAIR | INTEGER_PAIR, NULL, {CGEN_OP_PHI}},
     {I1 | I32 | F16 | F32 | PAIR, NULL, {CGEN_OP_SELECT}},
     {I1 | I32, NULL, {CGEN_OP_AND, CGEN_OP_OR, CGEN_OP_XOR}},
     {I32 | I64,
@@ -25,44 +34,62 @@ static const struct {
      {CGEN_OP_UMUL_HIGH, CGEN_OP_SMUL_HIGH, CGEN_OP_FSHR, CGEN_OP_UMIN, CGEN_OP_UMAX, CGEN_OP_SMIN,
       CGEN_OP_SMAX, CGEN_OP_ABS, CGEN_OP_CTPOP, CGEN_OP_BSWAP, CGEN_OP_BITREVERSE}},
     {I32, "v_add_nc_i32", {CGEN_OP_UADD_SAT, CGEN_OP_USUB_SAT, CGEN_OP_SADD_SAT, CGEN_OP_SSUB_SAT}},
+    {INTEGER_PAIR,
+     NULL,
+     {CGEN_OP_ADD, CGEN_OP_SUB, CGEN_OP_MUL, CGEN_OP_SHL, CGEN_OP_LSHR, CGEN_OP_ASHR, CGEN_OP_UMIN,
+      CGEN_OP_UMAX, CGEN_OP_SMIN, CGEN_OP_SMAX, CGEN_OP_UADD_SAT, CGEN_OP_USUB_SAT,
+      CGEN_OP_SADD_SAT, CGEN_OP_SSUB_SAT}},
     {FLOATS | PAIR,
      NULL,
-     {CGEN_OP_FADD, CGEN_OP_FMUL, CGEN_OP_FMA, CGEN_OP_FMULADD, CGEN_OP_FNEG, CGEN_OP_MINNUM,
-      CGEN_OP_MAXNUM, CGEN_OP_CANONICALIZE}},
+     {CGEN_OP_FADD, CGEN_OP_FABS, CGEN_OP_FMUL, CGEN_OP_FMA, CGEN_OP_FMULADD, CGEN_OP_FNEG,
+      CGEN_OP_MINNUM, CGEN_OP_MAXNUM, CGEN_OP_CANONICALIZE}},
     {FLOATS,
      NULL,
-     {CGEN_OP_FSUB, CGEN_OP_FABS, CGEN_OP_FLOOR, CGEN_OP_CEIL, CGEN_OP_FTRUNC, CGEN_OP_RINT,
-      CGEN_OP_FCMP, CGEN_OP_IS_FPCLASS}},
+     {CGEN_OP_FSUB, CGEN_OP_FLOOR, CGEN_OP_CEIL, CGEN_OP_FTRUNC, CGEN_OP_RINT, CGEN_OP_FCMP,
+      CGEN_OP_IS_FPCLASS}},
     {F32 | F64, NULL, {CGEN_OP_LDEXP, CGEN_OP_FREXP_FRACTION}},
     {FLOATS | PAIR, "v_minimum_f32", {CGEN_OP_MINIMUM, CGEN_OP_MAXIMUM}},
     {PAIR, NULL, {CGEN_OP_COMPOSE, CGEN_OP_EXTRACT_ELEMENT}},
 };
 
-static void find_legal_operations(CgenContext *context, LoweringState *state) {
+static __attribute__((noinline)) LoweringState *new_state(CgenContext *context) {
+    LoweringState *state = family_of(context)->lowering =
+        context->host->allocate(context, CGEN_LIFETIME_MODULE, sizeof *state);
     uint32_t absent = (has_feature(context, "16-bit-insts") ? 0 : F16) |
-                      (has_feature(context, "vop3p") ? 0 : PAIR);
+                      (has_feature(context, "vop3p") ? 0 : PAIR | INTEGER_PAIR);
     for (size_t rule = 0; rule < COUNT_OF(rules); rule++)
         if (!rules[rule].operation || has_operation(context, rules[rule].operation))
             for (const uint8_t *operation = rules[rule].operators; *operation; operation++)
                 state->legal[*operation] |= rules[rule].types & ~absent;
     /* A half can be held and converted even where nothing computes with it. */
     state->legal[CGEN_OP_PHI] |= F16;
+    return state;
 }
 
 LoweringState *lowering_state(CgenContext *context) {
-    Family *family = family_of(context);
-    if (!family->lowering) {
-        family->lowering =
-            context->host->allocate(context, CGEN_LIFETIME_MODULE, sizeof(LoweringState));
-        find_legal_operations(context, family->lowering);
-    }
-    return family->lowering;
+    LoweringState *state = family_of(context)->lowering;
+    return state ? state : new_state(context);
 }
 
-static uint32_t as_set(CgenType type) {
-    return (type == CGEN_I1 ? I1 : 0) | (type == CGEN_I32 ? I32 : 0) |
-           (type == CGEN_I64 ? I64 : 0) | (type == CGEN_F16 ? F16 : 0) |
-           (type == CGEN_F32 ? F32 : 0) | (type == CGEN_F64 ? F64 : 0) | (type == V2F16 ? PAIR : 0);
+static inline uint32_t as_set(CgenType type) {
+    switch (type) {
+    case CGEN_I1:
+        return I1;
+    case CGEN_I32:
+        return I32;
+    case CGEN_I64:
+        return I64;
+    case CGEN_F16:
+        return F16;
+    case CGEN_F32:
+        return F32;
+    case CGEN_F64:
+        return F64;
+    case V2F16:
+        return PAIR;
+    default:
+        return type == CGEN_VECTOR(CGEN_I16, 2) ? INTEGER_PAIR : 0;
+    }
 }
 
 static bool is_legal(CgenContext *context, CgenOperator operation, CgenType result,
@@ -148,6 +175,8 @@ static CgenValue rewrite(CgenContext *context, const CgenNode *node) {
                                          !(node->flags & CGEN_FLAG_NONZERO));
     case CGEN_OP_FSUB:
         return rewrite_pair_subtraction(context, node);
+    case CGEN_OP_MUL:
+        return rewrite_short_product(context, node);
     case CGEN_OP_FPTRUNC:
         return rewrite_rounding_to_bfloat(context, node);
     default:

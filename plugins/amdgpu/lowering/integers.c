@@ -1,5 +1,5 @@
-/* Integer division and bit counts. There is no divider, so a quotient is estimated from below with
- * the floating-point reciprocal, and then raised while the remainder allows. */
+/* Integer division, short products and bit counts. There is no divider, so a quotient is estimated
+ * from below with the floating-point reciprocal, and then raised while the remainder allows. */
 #include "lowering/lowering.h"
 
 /* Up to here, one multiplication in single precision gives the exact quotient. */
@@ -116,6 +116,17 @@ CgenValue lower_integer_division(CgenContext *context, const CgenNode *node) {
     else
         divide_pairs(context, &division);
     return wants_remainder ? division.remainder : division.quotient;
+}
+
+/* The 24-bit multiplier is four times as fast, and junk above a factor does not reach the bits that
+ * count. A constant factor is left for the optimiser to see. */
+CgenValue rewrite_short_product(CgenContext *context, const CgenNode *node) {
+    uint64_t bits;
+    if (CGEN_LENGTH_OF(node->type) || CGEN_WIDTH_OF(node->type) > 24 || node->type == CGEN_I1 ||
+        ir_is_constant(context, node->operands[0], &bits) ||
+        ir_is_constant(context, node->operands[1], &bits))
+        return 0;
+    return INTRINSIC(context, node->type, "amdgpu.mul.short", node->operands[0], node->operands[1]);
 }
 
 /* The hardware gives all ones for zero, which loses against any count. */

@@ -47,6 +47,7 @@ DenormalMode denormal_mode(CgenContext *context, CgenType type);
 
 /* integers.c */
 CgenValue lower_integer_division(CgenContext *context, const CgenNode *node);
+CgenValue rewrite_short_product(CgenContext *context, const CgenNode *node);
 CgenValue lower_bit_count(CgenContext *context, const CgenNode *node);
 /* Extends by zeros, or truncates. */
 CgenValue resize(CgenContext *context, CgenType type, CgenValue value);
