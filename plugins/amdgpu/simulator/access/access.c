@@ -8,16 +8,29 @@
 
 enum { MOST_LANE_BYTES = 16 };
 
+/* Operations that the newest generations lack still have older words for their data. */
+static const char *data_word(const char *name) {
+    static const char *const words[][2] = {
+        {"ubyte", "_u8"},    {"sbyte", "_i8"},     {"ushort", "_u16"}, {"sshort", "_i16"},
+        {"dwordx3", "_b96"}, {"dwordx4", "_b128"}, {"dword", "_b32"},  {"fcmpswap_x2", "_f64"}};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strstr(name, words[i][0]))
+            return words[i][1];
+    return name;
+}
+
 static void read_name(Run *run, const char *name, Access *access) {
+    const char *data = data_word(name);
+    access->to_lds = strstr(name, "_lds");
     access->atomic = find_atomic(name);
     access->action = strstr(name, "_load") ? ACTION_LOAD : ACTION_STORE;
     access->action = access->atomic ? ACTION_ATOMIC : access->action;
-    access->returns = access->action == ACTION_LOAD || strstr(name, "_rtn");
-    access->type = type_in_name(&run->processor, name, 0);
+    access->returns = (access->action == ACTION_LOAD && !access->to_lds) || strstr(name, "_rtn");
+    access->type = type_in_name(&run->processor, data, 0);
     if (access->type)
         access->bytes = access->type->bits / 8 * (strstr(name, "_pk_") ? 2 : 1);
-    else
-        access->bytes = (uint32_t)strtoul(strrchr(name, '_') + 2, NULL, 10) / 8;
+    else if (strstr(data, "_b"))
+        access->bytes = (uint32_t)strtoul(strstr(data, "_b") + 2, NULL, 10) / 8;
     if (strstr(name, "_d16"))
         access->portion = strstr(name, "_d16_hi") ? HIGH_HALF : LOW_HALF;
 }
@@ -33,7 +46,7 @@ static CgenOperand *operand_for(Access *access, char letter, const char *name) {
     case 'e':
         return has_second || strstr(name, "xchg_2addr") ? &access->second_data : NULL;
     case 'v':
-        return &access->data;
+        return access->to_lds ? NULL : &access->data;
     case 'a':
         return &access->address;
     default:
@@ -58,8 +71,8 @@ static void note_result(Run *run, Instruction *instruction, Access *access,
 
 Access *plan_access(Run *run, Instruction *instruction, const char *layout) {
     const int32_t *attributes = instruction->attributes;
-    if (attributes[ATTRIBUTE_GDS] || attributes[ATTRIBUTE_LDS] || attributes[ATTRIBUTE_TFE])
-        fail(run, "gds, lds and tfe are not simulated");
+    if (attributes[ATTRIBUTE_GDS])
+        fail(run, "gds is not simulated");
     Access *access = allocate(run, sizeof *access);
     read_name(run, instruction->name, access);
     access->offset = attributes[ATTRIBUTE_OFFSET];
@@ -139,6 +152,14 @@ static void update(Wave *wave, const Access *access, int lane, Port *port, uint6
         move_registers(wave, access->result.id, lane, &old, access->bytes, WRITE);
 }
 
+/* CDNA4 ISA 9.1.9: each lane has a word or four after M0 and the instruction's offset. */
+static void send_to_lds(Wave *wave, const Access *access, int lane, uint32_t *words) {
+    const Access store = {.bytes = (uint32_t)round_up(access->bytes, 4)};
+    uint64_t base = bit_field(wave->scalars[REGISTER_M0], 0, 18) + (uint64_t)access->offset;
+    lds_port(wave, &store, lane, base + (uint64_t)lane * (store.bytes > 4 ? 16 : 4),
+             (uint8_t *)words, WRITE);
+}
+
 void access_lane(Wave *wave, const Access *access, int lane, Port *port, uint64_t address) {
     uint32_t words[MOST_LANE_BYTES / 4] = {0};
     if (access->action == ACTION_ATOMIC) {
@@ -151,6 +172,9 @@ void access_lane(Wave *wave, const Access *access, int lane, Port *port, uint64_
         port(wave, access, lane, address, (uint8_t *)words, READ);
         if (access->bytes < 4)
             words[0] = widen_loaded(wave, access, lane, words[0]);
-        move_registers(wave, access->result.id, lane, words, access->bytes, WRITE);
+        if (access->to_lds)
+            send_to_lds(wave, access, lane, words);
+        else
+            move_registers(wave, access->result.id, lane, words, access->bytes, WRITE);
     }
 }

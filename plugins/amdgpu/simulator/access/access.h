@@ -15,6 +15,7 @@ typedef struct Access {
     Portion portion;
     const struct Atomic *atomic;
     bool returns;
+    bool to_lds;   /* a load whose result goes to LDS */
     Halves loaded; /* empty unless it returns */
     /* Those that the instruction lacks are left out. */
     CgenOperand result, data, second_data, address, base, resource;
@@ -48,9 +49,14 @@ uint64_t apply_atomic(const struct Atomic *, const Type *, uint64_t old, uint64_
                       uint64_t second_data);
 
 #define ATOMIC_NAMES(prefix)                                                             \
-    prefix "_atomic_{swap,cmpswap,and,or,xor}_{b32,b64,f32,f64}{,_rtn} " prefix          \
+    prefix "_atomic_fcmpswap_x2{,_rtn} " prefix                                          \
+           "_atomic_{swap,cmpswap,and,or,xor}_{b32,b64,f32,f64}{,_rtn} " prefix          \
            "_atomic_{add,sub,inc,dec,min,max,min_num,max_num,sub_clamp,cond_sub,pk_add}" \
            "_{u32,i32,u64,i64,f16,bf16,f32,f64}{,_rtn}"
+
+#define TO_LDS_NAMES(prefix)                                \
+    prefix "_load_{u8,i8,u16,i16,b32,b96,b128}_lds " prefix \
+           "_load_lds_{ubyte,sbyte,ushort,sshort,dword,dwordx3,dwordx4}"
 
 #define TRANSFER_NAMES(prefix) \
     prefix "_{load,store}_{,d16_,d16_hi_}{u8,i8,b8,u16,i16,b16,b32,b64,b96,b128}"

@@ -28,7 +28,7 @@ typedef struct Atomic {
 
 /* The first whose word is in the name counts. */
 static const Atomic atomics[] = {
-    {"_cmpswap", ATOMIC_COMPARE_SECOND},
+    {"cmpswap", ATOMIC_COMPARE_SECOND},
     {"_cmpstore", ATOMIC_COMPARE_SECOND},
     {"_cmpst", ATOMIC_COMPARE_FIRST},
     {"_mskor", ATOMIC_MASK_OR},

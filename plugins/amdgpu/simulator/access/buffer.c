@@ -94,7 +94,7 @@ static void access_untyped(Wave *wave, const Instruction *instruction) {
     const Access *access = instruction->plan;
     issue_vector_access(wave, access->loaded, false);
     FOR_EACH_LANE(lane, active_lanes(wave))
-    access_lane(wave, access, (int)lane, buffer_port, offset_of(wave, instruction, lane));
+        access_lane(wave, access, (int)lane, buffer_port, offset_of(wave, instruction, lane));
 }
 
 /* The name ends in the channels: x, xy, xyz or xyzw. A typed instruction brings its own format. */
@@ -133,7 +133,7 @@ static void prepare(Run *run, Instruction *instruction) {
 }
 
 const Operation buffer_operations[] = {
-    {.names = TRANSFER_NAMES("buffer") " " ATOMIC_NAMES("buffer"),
+    {.names = TRANSFER_NAMES("buffer") " " ATOMIC_NAMES("buffer") " " TO_LDS_NAMES("buffer"),
      .prepare = prepare,
      .execute = access_untyped},
     {.names = "{,t}buffer_{load,store}_{,d16_}format_{x,xy,xyz,xyzw}",

@@ -35,9 +35,9 @@ static void access_scratch(Wave *wave, const Instruction *instruction) {
     const Access *access = instruction->plan;
     issue_vector_access(wave, access->loaded, false);
     FOR_EACH_LANE(lane, active_lanes(wave))
-    access_lane(wave, access, (int)lane, scratch_port,
-                scratch_part(wave, &access->address, lane) +
-                    scratch_part(wave, &access->base, lane) + (uint64_t)access->offset);
+        access_lane(wave, access, (int)lane, scratch_port,
+                    scratch_part(wave, &access->address, lane) +
+                        scratch_part(wave, &access->base, lane) + (uint64_t)access->offset);
 }
 
 static void access_global(Wave *wave, const Instruction *instruction) {
@@ -45,9 +45,9 @@ static void access_global(Wave *wave, const Instruction *instruction) {
     uint64_t base = read_scalar(wave, &access->base) + (uint64_t)access->offset;
     issue_vector_access(wave, access->loaded, false);
     FOR_EACH_LANE(lane, active_lanes(wave))
-    access_lane(wave, access, (int)lane, global_port,
-                base + (is_register(&access->address) ? read_lane(wave, &access->address, lane)
-                                                      : 4 * lane));
+        access_lane(wave, access, (int)lane, global_port,
+                    base + (is_register(&access->address) ? read_lane(wave, &access->address, lane)
+                                                          : 4 * lane));
 }
 
 /* The address picks the memory before the offset is added. */
@@ -79,8 +79,8 @@ static void prepare(Run *run, Instruction *instruction) {
 
 const Operation flat_operations[] = {
     ACCESS(TRANSFER_NAMES("global") " " ATOMIC_NAMES("global"), access_global),
-    ACCESS("global_{load,store}_addtid_b32", access_global),
+    ACCESS("global_{load,store}_addtid_b32 " TO_LDS_NAMES("global"), access_global),
     ACCESS(TRANSFER_NAMES("flat") " " ATOMIC_NAMES("flat"), access_flat),
-    ACCESS(TRANSFER_NAMES("scratch"), access_scratch),
+    ACCESS(TRANSFER_NAMES("scratch") " " TO_LDS_NAMES("scratch"), access_scratch),
     {0},
 };

@@ -29,11 +29,14 @@ enum {
 };
 enum { UNNORMALIZED_BIT = 15, FILTER_BIT = 84, BORDER_BIT = 126 };
 
+enum { BLEND, GATHER };
+
 typedef struct Image {
     uint64_t address;
     uint32_t extent[3]; /* slices follow the dimensions that the image has */
     uint32_t dimensions;
     bool is_array;
+    uint32_t first_coordinate; /* the words of an address before it */
     Texels texels;
 } Image;
 
@@ -48,7 +51,7 @@ static uint32_t get_field(const uint32_t *words, uint32_t first, uint32_t count)
 
 static void put_field(uint32_t *words, uint32_t first, uint64_t value) {
     FOR_EACH_LANE(bit, value)
-    words[(first + bit) / 32] |= 1U << (first + bit) % 32;
+        words[(first + bit) / 32] |= 1U << (first + bit) % 32;
 }
 
 static Format parse_format(Run *run, const char *name) {
@@ -121,6 +124,18 @@ uint64_t describe_sampler(Run *run, const char *words) {
     return map_runtime_data(run, "a sampler's descriptor", descriptor, DESCRIPTOR_BYTES);
 }
 
+static bool has_word(const Instruction *instruction, const char *word) {
+    const char *found = strstr(instruction->name, word);
+    return found && (found[strlen(word)] == '_' || !found[strlen(word)]);
+}
+
+/* An address is {offsets} {bias} {derivatives} coordinates {level}. */
+static uint32_t words_before_coordinates(const Instruction *instruction, uint32_t dimensions) {
+    uint32_t slope = has_word(instruction, "_g16") ? (dimensions + 1) / 2 : dimensions;
+    return has_word(instruction, "_o") + has_word(instruction, "_b") +
+           (has_word(instruction, "_d") ? 2 * slope : 0);
+}
+
 static Image open_image(Wave *wave, const Instruction *instruction) {
     const Processor *processor = &wave->run->processor;
     const uint32_t *words = &wave->scalars[instruction->operands[2].id];
@@ -142,25 +157,31 @@ static Image open_image(Wave *wave, const Instruction *instruction) {
                               .first_register = instruction->operands[0].id}};
     if (image.is_array || type == IMAGE_3D)
         image.extent[type == IMAGE_1D_ARRAY ? 1 : 2] = get_field(words, DEPTH_BIT, DEPTH_BITS) + 1;
+    image.first_coordinate = words_before_coordinates(instruction, image.dimensions);
     return image;
 }
 
-/* The registers of an address are a tuple, or are named one by one. */
+/* The registers of an address are a tuple, or are named one by one, the last of them a tuple. */
 static uint32_t address_word(Wave *wave, const Instruction *instruction, uint32_t index,
                              uint64_t lane) {
-    uint32_t number = instruction->operands[1].id + index;
-    if (index && has_attribute(instruction, ATTRIBUTE_ADDR1 + index - 1))
-        number = REGISTER_V0 + (uint32_t)instruction->attributes[ATTRIBUTE_ADDR1 + index - 1];
+    uint32_t named = index;
+    while (named && !has_attribute(instruction, ATTRIBUTE_ADDR1 + named - 1))
+        named--;
+    uint32_t first =
+        named ? REGISTER_V0 + (uint32_t)instruction->attributes[ATTRIBUTE_ADDR1 + named - 1]
+              : instruction->operands[1].id;
+    uint32_t number = first + index - named;
     check_allocation(wave->run, number, 1);
     check_arrived(wave, halves_of(number, 1));
     return vector_register(wave, number)[lane];
 }
 
-static uint32_t coordinate(Wave *wave, const Instruction *instruction, uint32_t axis,
-                           uint64_t lane) {
+static uint32_t coordinate(Wave *wave, const Instruction *instruction, const Image *image,
+                           uint32_t axis, uint64_t lane) {
+    uint32_t first = image->first_coordinate;
     if (!instruction->attributes[ATTRIBUTE_A16])
-        return address_word(wave, instruction, axis, lane);
-    return (uint16_t)(address_word(wave, instruction, axis / 2, lane) >> axis % 2 * 16);
+        return address_word(wave, instruction, first + axis, lane);
+    return (uint16_t)(address_word(wave, instruction, first + axis / 2, lane) >> axis % 2 * 16);
 }
 
 /* 0 for a place outside the image. */
@@ -180,9 +201,11 @@ static void access_pixels(Wave *wave, const Instruction *instruction) {
     FOR_EACH_LANE(lane, active_lanes(wave)) {
         int64_t place[3] = {0};
         for (uint32_t axis = 0; axis < image.dimensions + image.is_array; axis++)
-            place[axis] = coordinate(wave, instruction, axis, lane);
+            place[axis] = coordinate(wave, instruction, &image, axis, lane);
         uint64_t address = pixel_address(&image, place);
-        if (access->returns)
+        if (access->atomic && address)
+            access_lane(wave, access, (int)lane, global_port, address);
+        else if (access->returns)
             deliver_pixel(wave, &image.texels, (int)lane,
                           address ? load_pixel(wave, &image.texels, (int)lane, address)
                                   : (Pixel){0});
@@ -210,48 +233,78 @@ static double position_of(Wave *wave, const Instruction *instruction, const Imag
                           uint32_t axis, uint64_t lane) {
     const uint32_t *sampler = &wave->scalars[instruction->operands[3].id];
     const Type *type = instruction->attributes[ATTRIBUTE_A16] ? &f16_type : &f32_type;
-    double position = decode_float(coordinate(wave, instruction, axis, lane), type);
+    double position = decode_float(coordinate(wave, instruction, image, axis, lane), type);
     position = isnan(position) ? 0 : fmax(-0x1p30, fmin(position, 0x1p30));
     if (axis == image->dimensions)
         return fmax(0, fmin(nearbyint(position), image->extent[axis] - 1));
     if (!get_field(sampler, UNNORMALIZED_BIT, 1) && !instruction->attributes[ATTRIBUTE_UNORM])
         position *= image->extent[axis];
-    return get_field(sampler, FILTER_BIT, 1) ? position - 0.5 : floor(position);
+    if (has_word(instruction, "_o"))
+        position += (double)sign_extend(address_word(wave, instruction, 0, lane) >> 8 * axis, 6);
+    bool is_between =
+        get_field(sampler, FILTER_BIT, 1) || instruction->operation->variant == GATHER;
+    return is_between ? position - 0.5 : floor(position);
 }
 
-static Pixel sample_lane(Wave *wave, const Instruction *instruction, const Image *image,
-                         uint64_t lane) {
-    const uint32_t *sampler = &wave->scalars[instruction->operands[3].id];
+/* One of the pixels around a position. Bit N of `corner` takes the upper one along axis N. */
+static Pixel neighbour(Wave *wave, const uint32_t *sampler, const Image *image,
+                       const double position[3], uint32_t corner, uint64_t lane) {
+    int64_t place[3];
+    for (uint32_t axis = 0; axis < 3; axis++)
+        place[axis] = wrap((int64_t)floor(position[axis]) + (corner >> axis & 1),
+                           image->extent[axis], get_field(sampler, 3 * axis, 3));
+    uint64_t address = pixel_address(image, place);
     uint32_t border = get_field(sampler, BORDER_BIT, 2);
-    double position[3] = {0};
-    for (uint32_t axis = 0; axis < image->dimensions + image->is_array; axis++)
-        position[axis] = position_of(wave, instruction, image, axis, lane);
+    return address ? load_pixel(wave, &image->texels, (int)lane, address)
+                   : (Pixel){{border == 2, border == 2, border == 2, border != 0}};
+}
+
+static Pixel blend(Wave *wave, const uint32_t *sampler, const Image *image,
+                   const double position[3], uint64_t lane) {
     Pixel sum = {{-0.0, -0.0, -0.0, -0.0}};
     for (uint32_t corner = 0; corner < 8; corner++) {
-        int64_t place[3];
         double weight = 1;
         for (uint32_t axis = 0; axis < 3; axis++) {
-            double below = floor(position[axis]);
-            bool is_above = corner >> axis & 1;
-            weight *= is_above ? position[axis] - below : 1 - (position[axis] - below);
-            place[axis] = wrap((int64_t)below + is_above, image->extent[axis],
-                               get_field(sampler, 3 * axis, 3));
+            double fraction = position[axis] - floor(position[axis]);
+            weight *= corner >> axis & 1 ? fraction : 1 - fraction;
         }
         if (weight == 0)
             continue;
-        uint64_t address = pixel_address(image, place);
-        Pixel pixel = address ? load_pixel(wave, &image->texels, (int)lane, address)
-                              : (Pixel){{border == 2, border == 2, border == 2, border != 0}};
+        Pixel pixel = neighbour(wave, sampler, image, position, corner, lane);
         for (int channel = 0; channel < 4; channel++)
             sum.channels[channel] += weight * pixel.channels[channel];
     }
     return sum;
 }
 
+/* One channel of the four pixels, anticlockwise from the lower left. */
+static Pixel gather(Wave *wave, const uint32_t *sampler, const Image *image,
+                    const double position[3], uint64_t lane) {
+    static const uint32_t corners[] = {2, 3, 1, 0};
+    Pixel result;
+    for (int i = 0; i < 4; i++)
+        result.channels[i] = selected_channel(
+            &image->texels, neighbour(wave, sampler, image, position, corners[i], lane),
+            (uint32_t)__builtin_ctz(image->texels.channels | 8));
+    return result;
+}
+
 static void sample(Wave *wave, const Instruction *instruction) {
+    const uint32_t *sampler = &wave->scalars[instruction->operands[3].id];
+    bool gathers = instruction->operation->variant == GATHER;
     Image image = open_image(wave, instruction);
-    FOR_EACH_LANE(lane, active_lanes(wave))
-    deliver_pixel(wave, &image.texels, (int)lane, sample_lane(wave, instruction, &image, lane));
+    Texels result = image.texels;
+    if (gathers) {
+        result.selects = IDENTITY_SELECTS;
+        result.channels = 15;
+    }
+    FOR_EACH_LANE(lane, active_lanes(wave)) {
+        double position[3] = {0};
+        for (uint32_t axis = 0; axis < image.dimensions + image.is_array; axis++)
+            position[axis] = position_of(wave, instruction, &image, axis, lane);
+        deliver_pixel(wave, &result, (int)lane,
+                      (gathers ? gather : blend)(wave, sampler, &image, position, lane));
+    }
     issue_vector_access(wave, ((const Access *)instruction->plan)->loaded, true);
 }
 
@@ -260,8 +313,8 @@ static void get_size(Wave *wave, const Instruction *instruction) {
     image.texels.format.numbers = NUMBERS_UINT;
     image.texels.selects = IDENTITY_SELECTS;
     FOR_EACH_LANE(lane, active_lanes(wave))
-    deliver_pixel(wave, &image.texels, (int)lane,
-                  (Pixel){{image.extent[0], image.extent[1], image.extent[2], 1}});
+        deliver_pixel(wave, &image.texels, (int)lane,
+                      (Pixel){{image.extent[0], image.extent[1], image.extent[2], 1}});
     issue_vector_access(wave, ((const Access *)instruction->plan)->loaded, false);
 }
 
@@ -277,9 +330,29 @@ static void prepare(Run *run, Instruction *instruction) {
     instruction->plan = access;
 }
 
+/* The name tells the kind of number, and the registers its size. */
+static void prepare_atomic(Run *run, Instruction *instruction) {
+    Access *access = plan_access(run, instruction, "v");
+    bool is_wide = access->data.size > 1 + takes_second_data(access->atomic);
+    bool is_signed = has_word(instruction, "_int");
+    if (has_word(instruction, "_flt") || has_word(instruction, "_fcmpswap"))
+        access->type = is_wide ? &f64_type : &f32_type;
+    else if (!access->type)
+        access->type =
+            is_wide ? (is_signed ? &i64_type : &u64_type) : (is_signed ? &i32_type : &u32_type);
+    access->bytes = is_wide ? 8 : 4;
+}
+
+#define IMAGE(pattern, preparation, function, value) \
+    { .names = (pattern), .prepare = (preparation), .execute = (function), .variant = (value) }
+
 const Operation image_operations[] = {
-    {.names = "image_{load,store}{,_mip}", .prepare = prepare, .execute = access_pixels},
-    {.names = "image_sample{,_l,_lz,_cl}", .prepare = prepare, .execute = sample},
-    {.names = "image_get_resinfo", .prepare = prepare, .execute = get_size},
+    IMAGE("image_{load,store}{,_mip}", prepare, access_pixels, 0),
+    IMAGE("image_atomic_{swap,cmpswap,fcmpswap,and,or,xor,add,sub,inc,dec,min,max,pk_add}{,_int,_"
+          "uint,_flt,_f16,_bf16}{,_rtn}",
+          prepare_atomic, access_pixels, 0),
+    IMAGE("image_sample{,_l,_lz,_b,_d}{,_cl}{,_o}{,_g16}", prepare, sample, BLEND),
+    IMAGE("image_gather4{,_l,_lz,_b}{,_cl}{,_o}", prepare, sample, GATHER),
+    IMAGE("image_get_resinfo", prepare, get_size, 0),
     {0},
 };

@@ -34,8 +34,8 @@ static void access_one_address(Wave *wave, const Instruction *instruction) {
     const Access *access = instruction->plan;
     issue_lds(wave, access->loaded);
     FOR_EACH_LANE(lane, active_lanes(wave))
-    access_lane(wave, access, (int)lane, lds_port,
-                (uint32_t)(read_lane(wave, &access->address, lane) + (uint32_t)access->offset));
+        access_lane(wave, access, (int)lane, lds_port,
+                    (uint32_t)(read_lane(wave, &access->address, lane) + (uint32_t)access->offset));
 }
 
 /* The offsets count in elements, times the variant. */
@@ -60,12 +60,12 @@ static void access_by_lane(Wave *wave, const Instruction *instruction) {
     uint64_t base = (uint16_t)wave->scalars[REGISTER_M0] + (uint64_t)access->offset;
     issue_lds(wave, access->loaded);
     FOR_EACH_LANE(lane, active_lanes(wave))
-    access_lane(wave, access, (int)lane, lds_port, base + 4 * lane);
+        access_lane(wave, access, (int)lane, lds_port, base + 4 * lane);
 }
 
 static void deliver(Wave *wave, const Instruction *instruction, const uint32_t *words) {
     FOR_EACH_LANE(lane, active_lanes(wave))
-    vector_register(wave, instruction->operands[0].id)[lane] = words[lane];
+        vector_register(wave, instruction->operands[0].id)[lane] = words[lane];
     issue_lds(wave, halves_of(instruction->operands[0].id, 1));
 }
 
@@ -81,7 +81,7 @@ static void count_lanes(Wave *wave, const Instruction *instruction) {
                                     (uint32_t)__builtin_popcountll(active_lanes(wave));
     lds_port(wave, &word, NO_LANE, address, (uint8_t *)&count, WRITE);
     FOR_EACH_LANE(lane, active_lanes(wave))
-    words[lane] = words[0];
+        words[lane] = words[0];
     deliver(wave, instruction, words);
 }
 
@@ -121,7 +121,7 @@ static uint64_t swizzled(uint64_t pattern, uint64_t lane) {
         return ((lane & mask) | ((pattern >> 10 & 1 ? lane - amount : lane + amount) & ~mask)) % 32;
     uint64_t reversed = 0;
     FOR_EACH_LANE(bit, lane)
-    reversed |= 16U >> bit;
+        reversed |= 16U >> bit;
     return reversed >> __builtin_popcountll(mask) | (lane & mask);
 }
 
@@ -129,7 +129,7 @@ static void swizzle(Wave *wave, const Instruction *instruction) {
     uint64_t pattern = (uint64_t)instruction->attributes[ATTRIBUTE_OFFSET];
     uint32_t words[MOST_LANES] = {0};
     FOR_EACH_LANE(lane, active_lanes(wave))
-    words[lane] = offered(wave, instruction, lane - lane % 32 + swizzled(pattern, lane % 32));
+        words[lane] = offered(wave, instruction, lane - lane % 32 + swizzled(pattern, lane % 32));
     deliver(wave, instruction, words);
 }
 

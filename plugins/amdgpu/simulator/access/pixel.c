@@ -99,14 +99,18 @@ static uint32_t *place_of(Wave *wave, const Texels *texels, int lane, uint32_t i
     return &vector_register(wave, texels->first_register + (is_packed ? index / 2 : index))[lane];
 }
 
+double selected_channel(const Texels *texels, Pixel pixel, uint32_t channel) {
+    uint32_t select = texels->selects >> 3 * channel & 7;
+    return select < 4 ? select % 2 : pixel.channels[select - 4];
+}
+
 void deliver_pixel(Wave *wave, const Texels *texels, int lane, Pixel pixel) {
     uint32_t index = 0;
     FOR_EACH_LANE(channel, texels->channels) {
-        uint32_t select = texels->selects >> 3 * channel & 7;
         uint32_t shift;
         uint32_t *word = place_of(wave, texels, lane, index++, &shift);
         uint32_t bits =
-            bits_of(select < 4 ? select % 2 : pixel.channels[select - 4], register_type(texels));
+            bits_of(selected_channel(texels, pixel, (uint32_t)channel), register_type(texels));
         *word = (shift ? *word : 0) | bits << shift;
     }
 }

@@ -48,6 +48,7 @@ typedef struct Texels {
 
 /* Channels that the format lacks are 0, but alpha is 1. */
 Pixel load_pixel(Wave *, const Texels *, int lane, uint64_t address);
+double selected_channel(const Texels *, Pixel, uint32_t channel);
 void deliver_pixel(Wave *, const Texels *, int lane, Pixel);
 void store_pixel(Wave *, const Texels *, int lane, uint64_t address);
 

@@ -30,7 +30,7 @@ static void compute_lane(Wave *wave, const Instruction *instruction, uint64_t la
 
 static void execute_added(Wave *wave, const Instruction *instruction) {
     FOR_EACH_LANE(lane, is_vector_register(&instruction->operands[0]) ? active_lanes(wave) : 1)
-    compute_lane(wave, instruction, lane);
+        compute_lane(wave, instruction, lane);
 }
 
 const Operation added_operation = {.execute = execute_added};

@@ -36,7 +36,8 @@ typedef union Value {
 typedef struct Lane {
     const Wave *wave;
     const Instruction *instruction;
-    const Type *type; /* T */
+    const Type *type;         /* T */
+    const Type *earlier_type; /* R, or NULL */
     const Type *result_type;
     uint32_t index;
     bool flag;
@@ -95,7 +96,7 @@ typedef struct Result {
 typedef struct Part {
     const Instruction *instruction;
     Formula *formula;
-    const Type *type;
+    const Type *type, *earlier_type;
     Source sources[MOST_SOURCES];
     uint32_t source_count;
     Result result;

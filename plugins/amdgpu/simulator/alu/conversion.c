@@ -9,10 +9,6 @@ static Integer to_integer(double value, const Type *type) {
     return isnan(value) ? 0 : saturate((Integer)fmax(-0x1p64, fmin(value, 0x1p64)), type);
 }
 
-static const Type *named_type(const Lane *lane, uint32_t from_last) {
-    return type_in_name(&lane->wave->run->processor, lane->instruction->name, from_last);
-}
-
 static uint64_t pack_floats(const Type *type, double low, double high) {
     return encode_float(low, type) | encode_float(high, type) << type->bits;
 }
@@ -55,7 +51,7 @@ static double byte_float(const Lane *lane, Integer word, uint32_t index) {
 
 /* Adds random bits below those that are kept, and truncates. */
 static uint32_t round_stochastically(const Lane *lane, double value, uint32_t random, Integer old) {
-    const Type *type = named_type(lane, 1);
+    const Type *type = lane->earlier_type;
     const int32_t *attributes = lane->instruction->attributes;
     int least = 1 - type->bias;
     if (isfinite(value) && value != 0) {
@@ -90,7 +86,7 @@ static double element(const Lane *lane, const Type *type, Integer word, uint32_t
 
 /* Exact for integers. */
 static double dot(const Lane *lane, Integer a, Integer b) {
-    const Type *first = named_type(lane, 2) ? named_type(lane, 1) : lane->type;
+    const Type *first = lane->earlier_type->bits == 8 ? lane->earlier_type : lane->type;
     double sum = -0.0;
     for (uint32_t i = 0; i < 32 / lane->type->bits; i++)
         sum += element(lane, first, a, 0, i) * element(lane, lane->type, b, 1, i);
@@ -111,16 +107,16 @@ static double addend(const Lane *lane, double value) {
     X(to_floor, "v_cvt_floor_i32_f32", "R=T", i, to_integer(floor(a.f), &i32_type)) \
     X(from_byte, "v_cvt_f32_ubyte{0,1,2,3}", "f=u", f, (uint8_t)(a.i >> 8 * (strrchr(lane->instruction->name, 'e')[1] - '0'))) \
     X(from_sixteenths, "v_cvt_off_f32_i4", "R=T", f, (double)a.i / 16) \
-    X(to_byte, "v_cvt_pk_u8_f32", "u=fuu", i, replace_byte(c.i, b.i, (uint64_t)to_integer(nearbyint(a.f), named_type(lane, 1)))) \
+    X(to_byte, "v_cvt_pk_u8_f32", "u=fuu", i, replace_byte(c.i, b.i, (uint64_t)to_integer(nearbyint(a.f), lane->earlier_type))) \
     X(to_normalised, "v_cvt_norm_{i,u}16_f16", "R=T", i, to_integer(normalise(lane->result_type, a.f), lane->result_type)) \
     X(pack, "v_pack_b32_f16", "u=TT", i, pack_floats(&f16_type, a.f, b.f)) \
-    X(pack_nearest, "v_cvt_pk_{f16,bf16}_f32", "u=TT", i, pack_floats(named_type(lane, 1), a.f, b.f)) \
+    X(pack_nearest, "v_cvt_pk_{f16,bf16}_f32", "u=TT", i, pack_floats(lane->earlier_type, a.f, b.f)) \
     X(pack_toward_zero, "{s,v}_cvt_pk_rtz_f16_f32", "u=TT", i, pack_toward_zero(a.f, b.f)) \
-    X(pack_integers, "v_cvt_pk_{i,u}16_f32", "u=TT", i, pack_integers(named_type(lane, 1), a.f, b.f)) \
-    X(pack_normalised, "v_cvt_pk_norm_{i,u}16_f{16,32}", "u=TT", i, pack_normalised(named_type(lane, 1), a.f, b.f)) \
+    X(pack_integers, "v_cvt_pk_{i,u}16_f32", "u=TT", i, pack_integers(lane->earlier_type, a.f, b.f)) \
+    X(pack_normalised, "v_cvt_pk_norm_{i,u}16_f{16,32}", "u=TT", i, pack_normalised(lane->earlier_type, a.f, b.f)) \
     X(from_byte_float, "v_cvt_f32_{fp8,bf8}", "R=u", f, byte_float(lane, a.i, selected_byte(lane))) \
     X(from_byte_floats, "v_cvt_pk_f32_{fp8,bf8}", "U=w", i, pack_floats(&f32_type, byte_float(lane, a.i, 0), byte_float(lane, a.i, 1))) \
-    X(to_byte_floats, "v_cvt_pk_{fp8,bf8}_f32", "w=TT", i, pack_floats(named_type(lane, 1), a.f, b.f)) \
+    X(to_byte_floats, "v_cvt_pk_{fp8,bf8}_f32", "w=TT", i, pack_floats(lane->earlier_type, a.f, b.f)) \
     X(to_random_byte_float, "v_cvt_sr_{fp8,bf8}_f32", "u=TuD", i, round_stochastically(lane, a.f, (uint32_t)b.i, c.i)) \
     \
     X(integer_dot, "v_dot{2,4,8}_{i,u}32_{i,u,iu}{4,8,16}", "R=uuR", i, (Integer)dot(lane, a.i, b.i) + c.i) \

@@ -70,16 +70,16 @@ static void gather(Wave *wave, const Part *part, uint32_t position, uint64_t lan
         check_arrived(wave, halves_of(operand.id, is_register(&operand) ? operand.size : 0));
         uint64_t mask = read_scalar(wave, &operand);
         FOR_EACH_LANE(lane, lanes)
-        values[lane].i = mask >> lane & 1;
+            values[lane].i = mask >> lane & 1;
     } else if (!is_vector_register(&operand)) {
         Value value = interpret(&source, read_scalar(wave, &operand), flush);
         FOR_EACH_LANE(lane, lanes)
-        values[lane] = value;
+            values[lane] = value;
     } else if (!from && is_plain_word(&source)) {
         const uint32_t *words = vector_register(wave, operand.id);
         int64_t sign = source.type->kind == TYPE_SIGNED ? INT32_MIN : 0;
         FOR_EACH_LANE(lane, lanes)
-        values[lane].i = (int64_t)(words[lane] ^ (uint32_t)sign) + sign;
+            values[lane].i = (int64_t)(words[lane] ^ (uint32_t)sign) + sign;
     } else {
         FOR_EACH_LANE(lane, lanes) {
             int origin = from ? from[lane] : (int)lane;
@@ -129,8 +129,8 @@ static void finish_integers(const Part *part, const Type *type, const Value *val
     bool clamps = part->instruction->attributes[ATTRIBUTE_CLAMP] && type->name[0] != 'b';
     uint64_t mask = low_bits(type->bits);
     FOR_EACH_LANE(lane, outcome->lanes)
-    outcome->bits[lane] =
-        (uint64_t)(clamps ? saturate(values[lane].i, type) : values[lane].i) & mask;
+        outcome->bits[lane] =
+            (uint64_t)(clamps ? saturate(values[lane].i, type) : values[lane].i) & mask;
 }
 
 static int rounding_of(const Wave *wave, const Type *type) {
@@ -152,7 +152,7 @@ static void compute(Wave *wave, const Part *part, bool is_scalar, Outcome *outco
     int rounding = rounding_of(wave, result_type);
     if (rounding != FE_TONEAREST)
         fesetround(rounding);
-    Lane state = {wave, instruction, part->type, result_type, 0, false};
+    Lane state = {wave, instruction, part->type, part->earlier_type, result_type, 0, false};
     outcome->flags = part->formula(state, lanes, values);
     if (result_type->kind == TYPE_FLOAT)
         finish_floats(wave, part, values[0], outcome);
@@ -177,7 +177,7 @@ static void write_vector(Wave *wave, const Result *result, const Outcome *outcom
     }
     if (result->bits == 64)
         FOR_EACH_LANE(lane, outcome->lanes)
-    words[MOST_LANES + lane] = (uint32_t)(outcome->bits[lane] >> 32);
+            words[MOST_LANES + lane] = (uint32_t)(outcome->bits[lane] >> 32);
 }
 
 static void commit(Wave *wave, const Part *part, bool is_scalar, const Outcome *outcome) {

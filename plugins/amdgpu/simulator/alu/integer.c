@@ -42,7 +42,7 @@ static Integer extract(const Lane *lane, Integer value, Integer offset, uint32_t
 static uint64_t reverse_bits(const Lane *lane, uint64_t value) {
     uint64_t result = 0;
     FOR_EACH_LANE(bit, value)
-    result |= sign_bit(lane->type) >> bit;
+        result |= sign_bit(lane->type) >> bit;
     return result;
 }
 
@@ -62,7 +62,7 @@ static int leading_zeros(const Lane *lane, Integer value) {
 static uint64_t regroup(uint64_t value, uint32_t from, uint32_t to) {
     uint64_t result = 0;
     FOR_EACH_LANE(bit, value)
-    result |= low_bits(to) << bit / from * to;
+        result |= low_bits(to) << bit / from * to;
     return result;
 }
 
@@ -72,6 +72,15 @@ static uint64_t join(Integer high, Integer low) {
 
 static uint32_t pack(Integer low, Integer high) {
     return (uint32_t)high << 16 | (uint16_t)low;
+}
+
+/* Saturates to the type before the last in the operation's name. */
+static Integer narrow(const Lane *lane, Integer value) {
+    return saturate(value, lane->earlier_type);
+}
+
+static uint32_t pack_bytes(const Lane *lane, Integer low, Integer high) {
+    return (uint8_t)narrow(lane, low) | (uint32_t)(uint8_t)narrow(lane, high) << 8;
 }
 
 static uint32_t permute_bytes(uint64_t data, uint32_t selectors) {
@@ -120,7 +129,7 @@ static uint32_t average_bytes(uint64_t a, uint64_t b, uint64_t rounding) {
 static Integer apply_truth_table(const Lane *lane, Integer a, Integer b, Integer c) {
     Integer result = 0;
     FOR_EACH_LANE(row, (uint8_t)lane->instruction->attributes[ATTRIBUTE_BITOP3])
-    result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+        result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
     return result;
 }
 
@@ -225,8 +234,10 @@ static Integer apply_truth_table(const Lane *lane, Integer a, Integer b, Integer
     X(pack_low_high, "s_pack_lh_b32_b16", "u=uu", i, pack(a.i, b.i >> 16)) \
     X(pack_high_low, "s_pack_hl_b32_b16", "u=uu", i, pack(a.i >> 16, b.i)) \
     X(pack_high_high, "s_pack_hh_b32_b16", "u=uu", i, pack(a.i >> 16, b.i >> 16)) \
-    X(pack_saturated, "v_cvt_pk_{i16_i32,u16_u32}", "u=TT", i, pack(saturate(a.i, lane->type->kind == TYPE_SIGNED ? &i16_type : &u16_type), saturate(b.i, lane->type->kind == TYPE_SIGNED ? &i16_type : &u16_type))) \
-    X(pack_bytes, "v_sat_pk_u8_i16", "w=i", i, least(greatest((int16_t)a.i, 0), 255) | least(greatest(a.i >> 16, 0), 255) << 8) \
+    X(pack_saturated, "v_cvt_pk_{i16_i32,u16_u32}", "u=TT", i, pack(narrow(lane, a.i), narrow(lane, b.i))) \
+    X(shift_and_pack, "v_ashr_pk_{i8,u8}_i32", "w=TTu", i, pack_bytes(lane, a.i >> (c.i & 31), b.i >> (c.i & 31))) \
+    X(next_random, "v_prng_b32", "T=T", i, a.i << 1 ^ (a.i >> 31 ? 197 : 0)) \
+    X(pack_bytes, "v_sat_pk_u8_i16", "w=i", i, pack_bytes(lane, (int16_t)a.i, a.i >> 16)) \
     \
     X(scalar_count_zeros, "s_bcnt0_i32_b{32,64}", "Rz=T", i, count_ones(lane, ~a.i)) \
     X(scalar_count_ones, "s_bcnt1_i32_b{32,64}", "Rz=T", i, count_ones(lane, a.i)) \
@@ -255,4 +266,23 @@ static Integer apply_truth_table(const Lane *lane, Integer a, Integer b, Integer
 
 INTEGER_OPERATIONS(DEFINE_FORMULA)
 
-const Operation integer_operations[] = {INTEGER_OPERATIONS(LIST_FORMULA){0}};
+/* Its sums and its result are wider than a formula's values. */
+static void sum_four_wide_windows(Wave *wave, const Instruction *instruction) {
+    const CgenOperand *operands = instruction->operands;
+    FOR_EACH_LANE(lane, active_lanes(wave)) {
+        uint64_t data = read_lane(wave, &operands[1], lane);
+        uint64_t reference = read_lane(wave, &operands[2], lane);
+        for (uint32_t i = 0; i < 4; i++) {
+            Integer sum = sum_differences(data >> 8 * i, reference, 8, true) +
+                          vector_register(wave, operands[3].id + i)[lane];
+            vector_register(wave, operands[0].id + i)[lane] =
+                (uint32_t)(instruction->attributes[ATTRIBUTE_CLAMP] ? saturate(sum, &u32_type)
+                                                                    : sum);
+        }
+    }
+}
+
+const Operation integer_operations[] = {
+    INTEGER_OPERATIONS(LIST_FORMULA){.names = "v_mqsad_u32_u8", .execute = sum_four_wide_windows},
+    {0},
+};

@@ -126,7 +126,7 @@ static void swap_wave_halves(Wave *wave, const Instruction *instruction) {
     uint32_t old[MOST_LANES];
     memcpy(old, vector_register(wave, instruction->operands[1].id), sizeof old);
     FOR_EACH_LANE(lane, wave->size == MOST_LANES ? active_lanes(wave) : 0)
-    vector_register(wave, instruction->operands[0].id)[lane] = old[lane ^ 32];
+        vector_register(wave, instruction->operands[0].id)[lane] = old[lane ^ 32];
 }
 
 /* Swaps the odd groups of lanes in the first register with the even ones in the second. The variant
@@ -196,7 +196,7 @@ static void move_relative(Wave *wave, const Instruction *instruction) {
         write_scalar(wave, &result, read_scalar(wave, &source));
     else
         FOR_EACH_LANE(lane, active_lanes(wave))
-    vector_register(wave, result.id)[lane] = (uint32_t)read_lane(wave, &source, lane);
+            vector_register(wave, result.id)[lane] = (uint32_t)read_lane(wave, &source, lane);
 }
 
 #define MOVE(pattern, function, value) \

@@ -28,7 +28,7 @@ static const Type *type_of_letter(const Planner *planner, char letter) {
     if (strchr(letters, letter))
         return types[strchr(letters, letter) - letters];
     if (letter == 'R')
-        return type_in_name(&planner->run->processor, planner->instruction->name, 1);
+        return planner->part->earlier_type;
     if (letter == 't')
         return type->bits == 64 ? &u64_type : (type->bits == 32 ? &u32_type : &u16_type);
     return type;
@@ -221,7 +221,8 @@ void plan_arithmetic(Run *run, Instruction *instruction, Arithmetic arithmetic) 
     const char *name = instruction->name;
     *part = (Part){.instruction = instruction,
                    .formula = arithmetic.formula,
-                   .type = type_in_name(&run->processor, name, 0)};
+                   .type = type_in_name(&run->processor, name, 0),
+                   .earlier_type = type_in_name(&run->processor, name, 1)};
     Planner planner = {.run = run, .instruction = instruction, .part = part};
     read_signature(&planner, arithmetic.signature);
     if (strncmp(name, "v_pk_", strlen("v_pk_")) == 0) {

@@ -121,7 +121,7 @@ static uint64_t gather_bits(uint64_t value, uint32_t mask) {
     uint64_t result = 0;
     uint32_t count = 0;
     FOR_EACH_LANE(bit, mask)
-    result |= (value >> bit & 1) << count++;
+        result |= (value >> bit & 1) << count++;
     return result;
 }
 

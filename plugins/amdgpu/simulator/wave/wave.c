@@ -66,9 +66,9 @@ static void trace(Wave *wave, const Instruction *instruction) {
     uint64_t lanes = is_vector_register(first) ? active_lanes(wave) : is_register(first);
     int shown = 0;
     FOR_EACH_LANE(lane, lanes)
-    if (shown++ < TRACED_LANES)
-        length += snprintf(line + length, sizeof line - (size_t)length, " %" PRIx64,
-                           read_lane(wave, first, lane));
+        if (shown++ < TRACED_LANES)
+            length += snprintf(line + length, sizeof line - (size_t)length, " %" PRIx64,
+                               read_lane(wave, first, lane));
     launch->trace(launch->user, line);
 }
 
