@@ -9,7 +9,7 @@ typedef struct Gauge {
     const uint8_t *banks;
     uint32_t *since;
     uint32_t start, now; /* a unit is alive if it has been so since `start` or later */
-    uint32_t live[BANK_LIMIT];
+    CgenDemand live;
     BlockDemand demand;
 } Gauge;
 
@@ -96,13 +96,13 @@ static void pass_result(Gauge *gauge, Operand *result) {
     for (uint32_t word = 0; word < result->size; word++) {
         if (gauge->since[result->id + word] < gauge->start) {
             dead |= 1u << word;
-            gauge->live[bank]++;
+            gauge->live.units[bank]++;
         }
         gauge->since[result->id + word] = 0;
     }
     set_dying(result, dead);
-    raise_peak(gauge, bank, gauge->live[bank]);
-    gauge->live[bank] -= result->size;
+    raise_peak(gauge, bank, gauge->live.units[bank]);
+    gauge->live.units[bank] -= result->size;
 }
 
 static void pass_source(Gauge *gauge, Operand *source) {
@@ -111,7 +111,7 @@ static void pass_source(Gauge *gauge, Operand *source) {
         uint32_t *since = &gauge->since[source->id + word];
         if (*since < gauge->start) {
             *since = gauge->now;
-            gauge->live[gauge->banks[source->id]]++;
+            gauge->live.units[gauge->banks[source->id]]++;
         }
         dying |= (uint32_t)(*since == gauge->now) << word;
     }
@@ -130,15 +130,16 @@ static void count_early_results(Gauge *gauge, const MachineInstruction *instruct
         }
         uint32_t bank = gauge->banks[result->id];
         if (is_early)
-            raise_peak(gauge, bank, gauge->live[bank] + result->size);
+            raise_peak(gauge, bank, gauge->live.units[bank] + result->size);
     }
 }
 
 /* `words` is at least the instruction's footprint in any bank. */
 static void check_room(Gauge *gauge, const MachineInstruction *instruction, uint32_t words) {
+    gauge->demand.widest = MAX(gauge->demand.widest, words);
     const CgenDemand *capacity = &gauge->machine->allocation->capacity;
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
-        uint32_t live = gauge->live[bank];
+        uint32_t live = gauge->live.units[bank];
         if (live + words > capacity->units[bank] && capacity->units[bank])
             note_need(gauge, bank,
                       live + instruction_footprint(gauge->machine, instruction).units[bank]);
@@ -172,33 +173,65 @@ static void pass_phis(Gauge *gauge, const MachineInstruction *phis, uint32_t cou
         Operand *result = &phis[index].operands[0];
         bool is_dead = gauge->since[result->id] < gauge->start;
         set_dying(result, is_dead);
-        gauge->live[gauge->banks[result->id]] += is_dead;
+        gauge->live.units[gauge->banks[result->id]] += is_dead;
     }
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
-        raise_peak(gauge, bank, gauge->live[bank]);
-        note_need(gauge, bank, gauge->live[bank]);
+        raise_peak(gauge, bank, gauge->live.units[bank]);
+        note_need(gauge, bank, gauge->live.units[bank]);
     }
+}
+
+void count_units(const MachineFunction *machine, const Ids *units, EdgeSet edges,
+                 CgenDemand *counts) {
+    if (units->count && !machine->allocation->mixes_banks[edges]) {
+        counts->units[bank_of(machine, units->items[0])] += units->count;
+        return;
+    }
+    for (uint32_t index = 0; index < units->count; index++)
+        counts->units[bank_of(machine, units->items[index])]++;
 }
 
 void measure_block(MachineFunction *machine, uint32_t number) {
     Allocation *allocation = machine->allocation;
     const MachineBlock *block = &machine->blocks.items[number];
+    if (allocation->live_since.count < machine->unit_banks.count) {
+        allocation->live_since.count = machine->unit_banks.count + machine->unit_banks.count / 8;
+        allocation->live_since.items =
+            NEW_ARRAY(machine->arena, uint32_t, allocation->live_since.count);
+    }
     Gauge gauge = {.machine = machine,
                    .banks = machine->unit_banks.items,
-                   .since = allocation->live_since,
+                   .since = allocation->live_since.items,
                    .start = allocation->clock + 1,
                    .now = allocation->clock + 1};
-    const Ids *live_out = &machine->liveness->live_out[number];
-    for (uint32_t index = 0; index < live_out->count; index++) {
-        gauge.since[live_out->items[index]] = gauge.start;
-        gauge.live[gauge.banks[live_out->items[index]]]++;
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++) {
+        Ids live_out = live_units(machine, number, edges)->out;
+        count_units(machine, &live_out, edges, &gauge.live);
+        uint32_t *since = gauge.since, start = gauge.start;
+        for (uint32_t index = 0; block->code.count && index < live_out.count; index++)
+            since[live_out.items[index]] = start;
     }
     uint32_t phi_count = count_phis(block);
     for (uint32_t index = block->code.count; index-- > phi_count;)
         pass_instruction(&gauge, &block->code.items[index]);
     pass_phis(&gauge, block->code.items, phi_count);
     allocation->blocks[number] = gauge.demand;
+    allocation->knows_total = false;
     allocation->clock = gauge.now;
+}
+
+void add_passing_units(MachineFunction *machine, uint32_t block, const CgenDemand *units) {
+    Allocation *allocation = machine->allocation;
+    BlockDemand *demand = &allocation->blocks[block];
+    bool may_overflow = false;
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
+        demand->peak.units[bank] += units->units[bank];
+        may_overflow |= units->units[bank] && demand->peak.units[bank] + demand->widest >
+                                                  allocation->capacity.units[bank];
+    }
+    allocation->knows_total = false;
+    if (may_overflow)
+        measure_block(machine, block);
 }
 
 BlockDemand demand_of_blocks(const MachineFunction *machine, uint32_t first, uint32_t end) {
@@ -213,6 +246,14 @@ BlockDemand demand_of_blocks(const MachineFunction *machine, uint32_t first, uin
     return total;
 }
 
+BlockDemand function_demand(const MachineFunction *machine) {
+    Allocation *allocation = machine->allocation;
+    if (!allocation->knows_total)
+        allocation->total = demand_of_blocks(machine, 0, machine->blocks.count);
+    allocation->knows_total = true;
+    return allocation->total;
+}
+
 static void measure_blocks(MachineFunction *machine) {
     for (uint32_t number = 0; number < machine->blocks.count; number++)
         measure_block(machine, number);
@@ -220,8 +261,6 @@ static void measure_blocks(MachineFunction *machine) {
 
 void measure_function(MachineFunction *machine) {
     compute_liveness(machine);
-    machine->allocation->live_since =
-        NEW_ARRAY(machine->arena, uint32_t, machine->unit_banks.count);
     measure_blocks(machine);
 }
 
@@ -260,8 +299,18 @@ void begin_allocation(MachineFunction *machine) {
     ask_for_rules(machine, &(CgenDemand){0});
 }
 
+static void find_mixed_banks(MachineFunction *machine) {
+    uint32_t used[EDGE_SET_COUNT] = {0};
+    for (uint32_t bank = 0; bank < machine->compilation->target->bank_count; bank++)
+        used[bank_edges(machine, bank)] +=
+            memchr(machine->unit_banks.items, (int)bank, machine->unit_banks.count) != NULL;
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
+        machine->allocation->mixes_banks[edges] = used[edges] > 1;
+}
+
 void settle_rules(MachineFunction *machine) {
     const Allocation *allocation = machine->allocation;
+    find_mixed_banks(machine);
     measure_function(machine);
     CgenDemand before = allocation->capacity, peak = function_demand(machine).peak;
     ask_for_rules(machine, &peak);

@@ -22,6 +22,7 @@ enum {
 typedef struct BlockDemand {
     CgenDemand peak;
     CgenDemand excess; /* by how many units it may not fit the registers */
+    uint32_t widest;   /* no instruction's footprint is larger */
     bool has_call;
 } BlockDemand;
 
@@ -30,8 +31,14 @@ typedef struct Allocation {
     CgenDemand capacity; /* the most units that may be alive at once */
     BlockDemand *blocks;
     CgenSpillArea spills;
-    Ids slots;                   /* by spilled unit */
-    uint32_t *live_since, clock; /* for measuring: by unit, when it was found to be alive */
+    Ids slots; /* by spilled unit */
+
+    /* For measuring. */
+    Ids live_since; /* by unit: when it was found to be alive */
+    uint32_t clock;
+    BlockDemand total;
+    bool knows_total;
+    bool mixes_banks[EDGE_SET_COUNT]; /* whether units of several banks follow these edges */
 } Allocation;
 
 /* Asks the family for its rules. */
@@ -42,7 +49,13 @@ void settle_rules(MachineFunction *machine);
 void measure_function(MachineFunction *machine);
 /* Notes the block's demand, and which units die where. */
 void measure_block(MachineFunction *machine, uint32_t block);
+/* Notes that up to so many more units are alive throughout a block, which does not name them. */
+void add_passing_units(MachineFunction *machine, uint32_t block, const CgenDemand *units);
 BlockDemand demand_of_blocks(const MachineFunction *machine, uint32_t first, uint32_t end);
+BlockDemand function_demand(const MachineFunction *machine);
+/* Adds live units that follow these edges to the counts of their banks. */
+void count_units(const MachineFunction *machine, const Ids *units, EdgeSet edges,
+                 CgenDemand *counts);
 /* Takes a register away from those that are usable. */
 void reserve_register(MachineFunction *machine, uint32_t number);
 /* The registers that an instruction's operands and clobbers need, if results share none with
@@ -54,10 +67,6 @@ _Noreturn void fail_for_lack_of_registers(const MachineFunction *machine, CgenLo
 /* The occupancy at a demand. Sets `within` as the family's hook does, but to usable registers. */
 uint32_t occupancy_at(const MachineFunction *machine, const CgenDemand *demand,
                       CgenRegisterSet *within);
-
-static inline BlockDemand function_demand(const MachineFunction *machine) {
-    return demand_of_blocks(machine, 0, machine->blocks.count);
-}
 
 static inline bool is_fixed(const Operand *operand) {
     return (uint32_t)operand->value != 0;

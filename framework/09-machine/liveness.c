@@ -18,18 +18,12 @@ typedef struct UnitNotes {
     uint32_t first_event;
 } UnitNotes;
 
-/* The latest unit of which each of these holds. */
-typedef struct BlockMarks {
-    Unit live_in, live_out, defined;
-} BlockMarks;
-
 typedef struct Analysis {
     MachineFunction *machine;
     Arena *scratch;
     UnitNotes *units;
-    BlockMarks *marks;
+    Unit *redefined; /* by block: the latest unit that is traced and has a reload there */
     ARRAY(Event) events;
-    Ids pending; /* blocks whose predecessors have yet to be visited */
 } Analysis;
 
 static void add_event(Analysis *analysis, Unit unit, uint32_t block, EventKind kind) {
@@ -77,48 +71,77 @@ static void note_results(Analysis *analysis, uint32_t block,
     }
 }
 
-static void mark_live_in(Analysis *analysis, Unit unit, uint32_t block) {
-    if (block < analysis->units[unit].home || analysis->marks[block].live_in == unit)
-        return;
-    analysis->marks[block].live_in = unit;
-    PUSH(analysis->machine->arena, analysis->machine->liveness->live_in[block], unit);
-    PUSH(analysis->scratch, analysis->pending, block);
+/* One unit's way back from its uses. Its lists grow at their ends, which shows where it has been.
+ */
+typedef struct Trace {
+    MachineFunction *machine;
+    const Unit *redefined; /* may be NULL */
+    Unit unit;
+    uint32_t home; /* counted from 1 */
+    EdgeSet edges;
+} Trace;
+
+static inline bool add_once(Arena *arena, Ids *units, Unit unit) {
+    enum { FIRST_CAPACITY = 16 };
+    if (units->count && LAST(*units) == unit)
+        return false;
+    if (units->count == units->capacity)
+        RESERVE(arena, *units, units->count + FIRST_CAPACITY);
+    units->items[units->count++] = unit;
+    return true;
 }
 
-static void mark_live_out(Analysis *analysis, Unit unit, uint32_t block) {
-    if (block + 1 < analysis->units[unit].home || analysis->marks[block].live_out == unit)
-        return;
-    analysis->marks[block].live_out = unit;
-    PUSH(analysis->machine->arena, analysis->machine->liveness->live_out[block], unit);
-    if (analysis->marks[block].defined != unit)
-        mark_live_in(analysis, unit, block);
+/* Returns whether the walk has to go on from the block's start. */
+static inline bool reach_start(Trace trace, LiveUnits *blocks, uint32_t block) {
+    return block >= trace.home && add_once(trace.machine->arena, &blocks[block].in, trace.unit);
+}
+
+static inline bool reach_end(Trace trace, LiveUnits *blocks, uint32_t block) {
+    return block + 1 >= trace.home &&
+           add_once(trace.machine->arena, &blocks[block].out, trace.unit) &&
+           !(trace.redefined && trace.redefined[block] == trace.unit) &&
+           reach_start(trace, blocks, block);
+}
+
+static void trace_back(Trace trace, uint32_t block, bool from_end) {
+    LiveUnits *blocks = trace.machine->liveness->blocks[trace.edges];
+    const MachineBlock *graph = trace.machine->blocks.items;
+    uint32_t *pending = trace.machine->liveness->pending, count = 0;
+    if (from_end ? reach_end(trace, blocks, block) : reach_start(trace, blocks, block))
+        pending[count++] = block;
+    while (count) {
+        Ids predecessors = graph[pending[--count]].predecessors[trace.edges];
+        for (uint32_t index = 0; index < predecessors.count; index++)
+            if (reach_end(trace, blocks, predecessors.items[index]))
+                pending[count++] = predecessors.items[index];
+    }
+}
+
+void keep_alive(MachineFunction *machine, Unit unit, uint32_t home, uint32_t block, bool to_end) {
+    trace_back((Trace){machine, NULL, unit, home + 1, unit_edges(machine, unit)}, block, to_end);
 }
 
 static void trace_unit(Analysis *analysis, Unit unit) {
     const Event *events = analysis->events.items;
-    uint32_t first = analysis->units[unit].first_event;
-    for (uint32_t at = first; at; at = events[at].next)
-        if (events[at].kind == DEFINED_AGAIN)
-            analysis->marks[events[at].block].defined = unit;
-    for (uint32_t at = first; at; at = events[at].next) {
-        if (events[at].kind == READ_AT_START)
-            mark_live_in(analysis, unit, events[at].block);
-        else if (events[at].kind == READ_AT_END)
-            mark_live_out(analysis, unit, events[at].block);
+    const UnitNotes *notes = &analysis->units[unit];
+    Trace trace = {analysis->machine, NULL, unit, notes->home, unit_edges(analysis->machine, unit)};
+    for (uint32_t at = notes->first_event; at; at = events[at].next) {
+        if (events[at].kind == DEFINED_AGAIN) {
+            analysis->redefined[events[at].block] = unit;
+            trace.redefined = analysis->redefined;
+        }
     }
-    EdgeSet edges = unit_edges(analysis->machine, unit);
-    while (analysis->pending.count) {
-        const MachineBlock *block = &analysis->machine->blocks.items[POP(analysis->pending)];
-        for (uint32_t index = 0; index < block->predecessors[edges].count; index++)
-            mark_live_out(analysis, unit, block->predecessors[edges].items[index]);
-    }
+    for (uint32_t at = notes->first_event; at; at = events[at].next)
+        if (events[at].kind != DEFINED_AGAIN)
+            trace_back(trace, events[at].block, events[at].kind == READ_AT_END);
 }
 
 void compute_liveness(MachineFunction *machine) {
     uint32_t block_count = machine->blocks.count;
     machine->liveness = NEW(machine->arena, Liveness);
-    machine->liveness->live_in = NEW_ARRAY(machine->arena, Ids, block_count);
-    machine->liveness->live_out = NEW_ARRAY(machine->arena, Ids, block_count);
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
+        machine->liveness->blocks[edges] = NEW_ARRAY(machine->arena, LiveUnits, block_count);
+    machine->liveness->pending = NEW_UNSET(machine->arena, uint32_t, block_count);
     if (block_count == 1)
         return;
 
@@ -127,7 +150,7 @@ void compute_liveness(MachineFunction *machine) {
     Analysis analysis = {.machine = machine,
                          .scratch = scratch,
                          .units = NEW_ARRAY(scratch, UnitNotes, machine->unit_banks.count),
-                         .marks = NEW_ARRAY(scratch, BlockMarks, block_count)};
+                         .redefined = NEW_ARRAY(scratch, Unit, block_count)};
     PUSH(scratch, analysis.events, (Event){0});
     for (uint32_t number = 0; number < block_count; number++) {
         const MachineBlock *block = &machine->blocks.items[number];

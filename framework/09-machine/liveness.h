@@ -6,14 +6,32 @@
 #include "01-target/target.h"
 #include "09-machine/machine.h"
 
+/* What is alive in one block, of the units that follow one set of edges. */
+typedef struct LiveUnits {
+    Ids in;  /* without the results of its phis */
+    Ids out; /* with what the phis of its successor read */
+} LiveUnits;
+
 typedef struct Liveness {
-    Ids *live_in;  /* by block, in ascending order; without the results of its phis */
-    Ids *live_out; /* likewise; with what the phis of its successor read */
+    LiveUnits *blocks[EDGE_SET_COUNT];
+    uint32_t *pending; /* room for all blocks, for a walk over them */
 } Liveness;
 
 /* Sets machine->liveness, in time that is linear in the code and the sets. A unit may be defined
  * more than once; it is never live into the first block that defines it, or an earlier one. */
 void compute_liveness(MachineFunction *machine);
+/* Makes a unit that is defined in block `home` alive up to the start or the end of another. All
+ * calls for one unit must be made together. */
+void keep_alive(MachineFunction *machine, Unit unit, uint32_t home, uint32_t block, bool to_end);
+
+static inline LiveUnits *live_units(const MachineFunction *machine, uint32_t block, EdgeSet edges) {
+    return &machine->liveness->blocks[edges][block];
+}
+
+static inline bool same_units(const Ids *first, const Ids *second) {
+    return first->count == second->count &&
+           (!first->count || memcmp(first->items, second->items, first->count * sizeof(Unit)) == 0);
+}
 
 #define FOR_EACH_OPERAND(instruction, operand)                                \
     for (Operand * (operand) = (instruction)->operands,                       \

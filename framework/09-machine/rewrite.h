@@ -80,4 +80,15 @@ static inline MachineBlock *join_after(const MachineFunction *machine, const Mac
     return next->predecessors[edges].count > 1 ? next : NULL;
 }
 
+/* The block that branches along an edge, if the block on that edge is worth keeping empty. */
+static inline MachineBlock *fork_before(const MachineFunction *machine, const MachineBlock *block,
+                                        EdgeSet edges) {
+    if (block->code.count || block->predecessors[edges].count != 1)
+        return NULL;
+    MachineBlock *fork = &machine->blocks.items[block->predecessors[edges].items[0]];
+    const MachineBlock *join = join_after(machine, block, edges);
+    bool pays = block->kind == BLOCK_LANE_EDGE || (join && fork->loop_depth <= join->loop_depth);
+    return fork->successors[edges].count > 1 && pays ? fork : NULL;
+}
+
 #endif

@@ -21,11 +21,12 @@ typedef struct Hoisting {
     const CgenDemand *budget;
     ARRAY(Candidate) candidates;
     uint32_t *dominators; /* by lane block */
+    CgenDemand *at_ends;  /* by block: what was alive there before */
+    bool *is_rewritten;   /* by block */
     CgenDemand *added;    /* by block */
     Unit *stand_ins;      /* by setting, or 0 */
     Code *additions;      /* by block */
     int64_t steps_left;
-    bool has_changed;
 } Hoisting;
 
 static MachineBlock *block_at(const Hoisting *hoisting, uint32_t block) {
@@ -57,14 +58,19 @@ static void find_dominators(Hoisting *hoisting) {
     }
 }
 
-/* Takes a register in the blocks from `first` up to `end`, if all have one to spare. */
-static bool take_room(Hoisting *hoisting, uint32_t bank, uint32_t first, uint32_t end) {
-    const BlockDemand *demands = hoisting->machine->allocation->blocks;
-    for (uint32_t block = first; block < end; block++)
-        if (hoisting->steps_left-- <= 0 || demands[block].has_call ||
-            demands[block].peak.units[bank] + hoisting->added[block].units[bank] >=
+/* Takes a register in the blocks from `first` up to `end`, if all have one to spare. If it is
+ * needed only after the first one's code, what the rest of that block needs does not matter. */
+static bool take_room(Hoisting *hoisting, uint32_t bank, uint32_t first, uint32_t end,
+                      bool from_its_end) {
+    for (uint32_t block = first; block < end; block++) {
+        BlockDemand demand = hoisting->machine->allocation->blocks[block];
+        if (block == first && from_its_end)
+            demand = (BlockDemand){.peak = hoisting->at_ends[block]};
+        if (hoisting->steps_left-- <= 0 || demand.has_call ||
+            demand.peak.units[bank] + hoisting->added[block].units[bank] >=
                 hoisting->budget->units[bank])
             return false;
+    }
     for (uint32_t block = first; block < end; block++)
         hoisting->added[block].units[bank]++;
     return true;
@@ -74,7 +80,7 @@ static Unit set_in_block(Hoisting *hoisting, uint32_t block, uint32_t bank, Oper
     Unit unit = machine_new_units(hoisting->machine, bank, 1);
     append_pseudo(hoisting->machine, &hoisting->additions[block], CGEN_PSEUDO_COPY,
                   as_result(virtual_operand(unit, 1)), constant);
-    hoisting->has_changed = true;
+    hoisting->is_rewritten[block] = true;
     return unit;
 }
 
@@ -119,19 +125,21 @@ static void share_word(Hoisting *hoisting, const Word *word) {
     while (end < hoisting->machine->blocks.count && block_at(hoisting, end - 1)->loop_depth &&
            hoisting->steps_left-- > 0)
         end++;
-    if (!take_room(hoisting, word->bank, site, end))
+    if (!take_room(hoisting, word->bank, site, end, site != first))
         return;
     /* The block that dominates the others keeps its own settings, and lends them the last. */
     Unit unit = site == first ? 0 : set_in_block(hoisting, site, word->bank, word->source);
     FOR_EACH_SETTING(hoisting, word, setting) {
-        if (setting->block == site)
+        hoisting->is_rewritten[setting->block] = true;
+        if (setting->block == site) {
             unit = setting->unit;
-        else
-            hoisting->stand_ins[setting - hoisting->constants->settings.items] = unit;
+            continue;
+        }
+        hoisting->stand_ins[setting - hoisting->constants->settings.items] = unit;
+        keep_alive(hoisting->machine, unit, site, setting->block, false);
     }
     if (site == first)
         hoisting->constants->bonds[unit] |= BOUND_BEYOND_BLOCK;
-    hoisting->has_changed = true;
 }
 
 static void use_stand_ins(const Hoisting *hoisting, MachineBlock *block) {
@@ -155,28 +163,18 @@ static void use_stand_ins(const Hoisting *hoisting, MachineBlock *block) {
 
 /* Constants that phis take. */
 
-static const Operand *constant_in(const Hoisting *hoisting, const Operand *source) {
-    const Setting *setting =
-        is_virtual(source) ? setting_of(hoisting->constants, source->id) : NULL;
-    if (setting)
-        source = &hoisting->constants->words.items[setting->word].source;
-    return source->kind == CGEN_OPERAND_IMMEDIATE ? source : NULL;
-}
-
-static bool is_constant(const Hoisting *hoisting, const Operand *source, uint32_t bits) {
-    source = constant_in(hoisting, source);
-    return source && (uint32_t)source->value == bits;
+static bool is_constant(const Operand *source, uint32_t bits) {
+    return source->kind == CGEN_OPERAND_IMMEDIATE && (uint32_t)source->value == bits;
 }
 
 /* The constant that most of the phi's constants are, if there is such a one. */
-static uint32_t commonest_constant(const Hoisting *hoisting, const MachineInstruction *phi) {
+static uint32_t commonest_constant(const MachineInstruction *phi) {
     uint32_t bits = 0, lead = 0;
-    for (uint32_t index = 1; index < phi->operand_count; index++) {
-        const Operand *source = constant_in(hoisting, &phi->operands[index]);
-        if (source && !lead)
-            bits = (uint32_t)source->value;
-        if (source)
-            lead += (uint32_t)source->value == bits ? 1 : UINT32_MAX;
+    FOR_EACH_OPERAND(phi, source) {
+        if (source->kind != CGEN_OPERAND_IMMEDIATE)
+            continue;
+        bits = lead ? bits : (uint32_t)source->value;
+        lead = is_constant(source, bits) ? lead + 1 : lead - 1;
     }
     return bits;
 }
@@ -188,9 +186,9 @@ static void nominate_phis(Hoisting *hoisting, uint32_t join) {
         if (phi->operand_count < 4 ||
             unit_edges(hoisting->machine, phi->operands->id) != LANE_EDGES)
             continue;
-        uint32_t bits = commonest_constant(hoisting, phi), edges = 0;
+        uint32_t bits = commonest_constant(phi), edges = 0;
         for (uint32_t source = 1; source < phi->operand_count; source++)
-            edges += is_constant(hoisting, &phi->operands[source], bits);
+            edges += is_constant(&phi->operands[source], bits);
         if (edges > 1)
             PUSH(scratch_of(hoisting->machine), hoisting->candidates,
                  (Candidate){.saving = edges - 1, .join = join, .phi = index});
@@ -199,10 +197,10 @@ static void nominate_phis(Hoisting *hoisting, uint32_t join) {
 
 static void share_phi_constant(Hoisting *hoisting, uint32_t join, const MachineInstruction *phi) {
     const Ids *predecessors = &block_at(hoisting, join)->predecessors[LANE_EDGES];
-    uint32_t bits = commonest_constant(hoisting, phi), site = UINT32_MAX, end = 0;
+    uint32_t bits = commonest_constant(phi), site = UINT32_MAX, end = 0;
     for (uint32_t edge = predecessors->count; edge-- > 0;) {
         uint32_t from = predecessors->items[edge];
-        if (!is_constant(hoisting, &phi->operands[1 + edge], bits))
+        if (!is_constant(&phi->operands[1 + edge], bits))
             continue;
         site = site == UINT32_MAX ? from : common_dominator(hoisting, site, from);
         end = MAX(end, from + 1);
@@ -210,12 +208,39 @@ static void share_phi_constant(Hoisting *hoisting, uint32_t join, const MachineI
     uint32_t bank = bank_of(hoisting->machine, phi->operands->id);
     if (end > join ||
         block_at(hoisting, site)->loop_depth != block_at(hoisting, join)->loop_depth ||
-        !take_room(hoisting, bank, site, end))
+        !take_room(hoisting, bank, site, end, true))
         return;
     Unit unit = set_in_block(hoisting, site, bank, immediate_operand((int32_t)bits, 1));
-    for (uint32_t index = 1; index < phi->operand_count; index++)
-        if (is_constant(hoisting, &phi->operands[index], bits))
-            phi->operands[index] = virtual_operand(unit, 1);
+    for (uint32_t edge = 0; edge < predecessors->count; edge++) {
+        if (is_constant(&phi->operands[1 + edge], bits)) {
+            phi->operands[1 + edge] = virtual_operand(unit, 1);
+            keep_alive(hoisting->machine, unit, site, predecessors->items[edge], true);
+        }
+    }
+}
+
+/* Any other constant on an edge is set before the branch, so that the edge needs no code. */
+static void clear_edges(Hoisting *hoisting, const MachineBlock *join) {
+    MachineFunction *machine = hoisting->machine;
+    for (uint32_t index = 0, count = count_phis(join); index < count; index++) {
+        const MachineInstruction *phi = &join->code.items[index];
+        const Ids *predecessors = phi_predecessors(machine, join, phi);
+        uint32_t bank = bank_of(machine, phi->operands->id);
+        for (uint32_t edge = 0; edge < predecessors->count; edge++) {
+            Operand *source = &phi->operands[1 + edge];
+            uint32_t from = predecessors->items[edge];
+            const MachineBlock *fork =
+                source->kind == CGEN_OPERAND_IMMEDIATE
+                    ? fork_before(machine, block_at(hoisting, from), bank_edges(machine, bank))
+                    : NULL;
+            uint32_t site = fork ? (uint32_t)(fork - machine->blocks.items) : 0;
+            if (!fork || !take_room(hoisting, bank, site, site + 1, true))
+                continue;
+            hoisting->added[from].units[bank]++;
+            *source = virtual_operand(set_in_block(hoisting, site, bank, *source), 1);
+            keep_alive(machine, source->id, site, from, true);
+        }
+    }
 }
 
 static int best_first(const void *left, const void *right) {
@@ -225,50 +250,82 @@ static int best_first(const void *left, const void *right) {
     return memcmp(first, second, sizeof *first);
 }
 
-static void rewrite_blocks(const Hoisting *hoisting) {
-    Constants *constants = hoisting->constants;
-    uint32_t rewritten = UINT32_MAX;
-    for (uint32_t index = 0; index < constants->settings.count; index++) {
-        const Setting *setting = &constants->settings.items[index];
-        if (hoisting->stand_ins[index] && setting->block != rewritten)
-            use_stand_ins(hoisting, block_at(hoisting, rewritten = setting->block));
-        if (hoisting->stand_ins[index])
-            constants->setting_of[setting->unit] = 0;
+static void update_block(const Hoisting *hoisting, uint32_t block) {
+    MachineFunction *machine = hoisting->machine;
+    if (hoisting->is_rewritten[block]) {
+        use_stand_ins(hoisting, block_at(hoisting, block));
+        append_to_block(machine, block_at(hoisting, block), &hoisting->additions[block]);
+        measure_block(machine, block);
+    } else {
+        add_passing_units(machine, block, &hoisting->added[block]);
     }
-    for (uint32_t block = 0; block < hoisting->machine->blocks.count; block++)
-        if (hoisting->additions[block].count)
-            append_to_block(hoisting->machine, block_at(hoisting, block),
-                            &hoisting->additions[block]);
+}
+
+static bool has_constant_phi(const MachineBlock *block) {
+    for (uint32_t index = 0, count = count_phis(block); index < count; index++) {
+        FOR_EACH_OPERAND(&block->code.items[index], source) {
+            if (source->kind == CGEN_OPERAND_IMMEDIATE)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void prepare(Hoisting *hoisting) {
+    MachineFunction *machine = hoisting->machine;
+    Arena *arena = scratch_of(machine);
+    uint32_t count = machine->blocks.count;
+    hoisting->at_ends = NEW_ARRAY(arena, CgenDemand, count);
+    hoisting->added = NEW_ARRAY(arena, CgenDemand, count);
+    hoisting->is_rewritten = NEW_ARRAY(arena, bool, count);
+    hoisting->additions = NEW_ARRAY(arena, Code, count);
+    hoisting->stand_ins = NEW_ARRAY(arena, Unit, hoisting->constants->settings.count);
+    for (uint32_t block = 0; block < count; block++)
+        for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
+            count_units(machine, &live_units(machine, block, edges)->out, edges,
+                        &hoisting->at_ends[block]);
+}
+
+static void share_candidates(Hoisting *hoisting) {
+    if (!hoisting->candidates.count)
+        return;
+    find_dominators(hoisting);
+    qsort(hoisting->candidates.items, hoisting->candidates.count, sizeof(Candidate), best_first);
+    for (uint32_t index = 0; index < hoisting->candidates.count; index++) {
+        Candidate candidate = hoisting->candidates.items[index];
+        if (candidate.join)
+            share_phi_constant(hoisting, candidate.join,
+                               &block_at(hoisting, candidate.join)->code.items[candidate.phi]);
+        else
+            share_word(hoisting, &hoisting->constants->words.items[candidate.word]);
+    }
 }
 
 void share_among_blocks(Constants *constants, const CgenDemand *budget) {
     MachineFunction *machine = constants->machine;
-    Arena *arena = scratch_of(machine);
     Hoisting hoisting = {.constants = constants,
                          .machine = machine,
                          .budget = budget,
                          .steps_left = (int64_t)STEPS_PER_BLOCK * machine->blocks.count};
+    Ids joins = {0};
     for (uint32_t word = 0; word < constants->words.count; word++)
         nominate_word(&hoisting, word);
-    for (uint32_t block = 1; block < machine->blocks.count; block++)
-        nominate_phis(&hoisting, block);
-    if (!hoisting.candidates.count)
-        return;
-    find_dominators(&hoisting);
-    hoisting.added = NEW_ARRAY(arena, CgenDemand, machine->blocks.count);
-    hoisting.additions = NEW_ARRAY(arena, Code, machine->blocks.count);
-    hoisting.stand_ins = NEW_ARRAY(arena, Unit, constants->settings.count);
-    qsort(hoisting.candidates.items, hoisting.candidates.count, sizeof(Candidate), best_first);
-    for (uint32_t index = 0; index < hoisting.candidates.count; index++) {
-        Candidate candidate = hoisting.candidates.items[index];
-        if (candidate.join)
-            share_phi_constant(&hoisting, candidate.join,
-                               &block_at(&hoisting, candidate.join)->code.items[candidate.phi]);
-        else
-            share_word(&hoisting, &constants->words.items[candidate.word]);
+    for (uint32_t block = 1; block < machine->blocks.count; block++) {
+        if (has_constant_phi(block_at(&hoisting, block))) {
+            nominate_phis(&hoisting, block);
+            PUSH(scratch_of(machine), joins, block);
+        }
     }
-    if (!hoisting.has_changed)
+    if (!hoisting.candidates.count && !joins.count)
         return;
-    rewrite_blocks(&hoisting);
-    measure_function(machine);
+    prepare(&hoisting);
+    share_candidates(&hoisting);
+    hoisting.steps_left = INT64_MAX;
+    for (uint32_t index = 0; index < joins.count; index++)
+        clear_edges(&hoisting, block_at(&hoisting, joins.items[index]));
+    for (uint32_t block = 0; block < machine->blocks.count; block++)
+        update_block(&hoisting, block);
+    for (uint32_t index = 0; index < constants->settings.count; index++)
+        if (hoisting.stand_ins[index])
+            constants->setting_of[constants->settings.items[index].unit] = 0;
 }

@@ -68,10 +68,12 @@ static void survey_block(Constants *constants, const Ids *table, uint32_t block)
         if (constants->settings.count > earlier)
             note_bonds(constants, &code->items[index]);
     }
-    const Ids *live_out = &machine->liveness->live_out[block];
-    for (uint32_t index = 0; constants->settings.count > earlier && index < live_out->count;
-         index++)
-        constants->bonds[live_out->items[index]] |= BOUND_BEYOND_BLOCK;
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT && constants->settings.count > earlier;
+         edges++) {
+        Ids live_out = live_units(machine, block, edges)->out;
+        for (uint32_t index = 0; index < live_out.count; index++)
+            constants->bonds[live_out.items[index]] |= BOUND_BEYOND_BLOCK;
+    }
 }
 
 Constants find_constants(MachineFunction *machine) {

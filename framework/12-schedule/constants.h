@@ -38,7 +38,7 @@ typedef struct Constants {
 /* The result lies in the scratch arena. */
 Constants find_constants(MachineFunction *machine);
 /* Sets a constant once, ahead of all the blocks that need it and outside their loops, if the budget
- * has room in all of them. Measures the function again if that changes it. */
+ * has room in all of them. */
 void share_among_blocks(Constants *constants, const CgenDemand *budget);
 /* Keeps a word in its register until the block needs it again, where the budget has room. */
 void share_within_blocks(const Constants *constants, const CgenDemand *budget);

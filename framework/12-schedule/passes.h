@@ -29,10 +29,9 @@ static inline bool is_read_later(const MachineInstruction *instruction, const Op
 
 /* The units that are alive at the start of a block, before its phis. */
 static inline CgenDemand live_at_start(const MachineFunction *machine, uint32_t block) {
-    const Ids *live_in = &machine->liveness->live_in[block];
     CgenDemand live = {0};
-    for (uint32_t index = 0; index < live_in->count; index++)
-        live.units[bank_of(machine, live_in->items[index])]++;
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
+        count_units(machine, &live_units(machine, block, edges)->in, edges, &live);
     return live;
 }
 

@@ -39,10 +39,7 @@ static CgenDemand with_slack(CgenDemand budget, uint32_t least) {
 static CgenDemand least_demand(const MachineFunction *machine) {
     CgenDemand least = {0};
     for (uint32_t block = 0; block < machine->blocks.count; block++) {
-        const Ids *live_out = &machine->liveness->live_out[block];
-        CgenDemand live = {0};
-        for (uint32_t index = 0; index < live_out->count; index++)
-            live.units[bank_of(machine, live_out->items[index])]++;
+        CgenDemand live = live_at_start(machine, block);
         for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
             least.units[bank] = MAX(least.units[bank], live.units[bank]);
     }

@@ -259,7 +259,8 @@ void assign_registers(Compilation *compilation) {
     assigner->homes = NEW_ARRAY(arena, uint16_t, machine->unit_banks.count);
     assigner->marks = NEW_ARRAY(arena, uint32_t, machine->unit_banks.count);
     assigner->places = NEW_UNSET(arena, uint16_t, UINT16_MAX);
-    assigner->borders = NEW_UNSET(arena, Borders, machine->blocks.count);
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
+        assigner->borders[edges] = NEW_ARRAY(arena, Borders, machine->blocks.count);
     make_plan(&assigner->plan, machine);
     for (uint32_t number = 0; number < machine->blocks.count; number++)
         assign_block(assigner, number);

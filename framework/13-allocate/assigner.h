@@ -6,7 +6,7 @@
 #include "13-allocate/moves.h"
 #include "13-allocate/plan.h"
 
-/* The homes of a block's live units, in the order of its liveness sets. */
+/* The homes of a block's live units, in the order of their list; NULL if all lie as planned. */
 typedef struct Borders {
     uint16_t *entry, *exit;
 } Borders;
@@ -21,7 +21,8 @@ typedef struct Assigner {
     RegisterSet occupied;
     Unit occupants[REGISTER_LIMIT]; /* of the occupied registers */
     uint16_t *places;               /* by operand of the current instruction */
-    Borders *borders;
+    Borders *borders[EDGE_SET_COUNT];
+    uint32_t latest[EDGE_SET_COUNT]; /* the block whose exit the homes now describe */
     Moves moves;
     Code output;
 } Assigner;

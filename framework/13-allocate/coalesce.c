@@ -156,31 +156,16 @@ static void rewrite_block(Coalescer *coalescer, MachineBlock *block) {
     replace_code(coalescer->machine, block, &coalescer->output);
 }
 
-/* The block that branches along an edge, if the block on that edge is worth keeping empty. */
-static MachineBlock *fork_before(const MachineFunction *machine, const MachineBlock *block,
-                                 EdgeSet edges) {
-    if (block->code.count || block->predecessors[edges].count != 1)
-        return NULL;
-    MachineBlock *fork = &machine->blocks.items[block->predecessors[edges].items[0]];
-    const MachineBlock *join = join_after(machine, block, edges);
-    bool pays = block->kind == BLOCK_LANE_EDGE || (join && fork->loop_depth <= join->loop_depth);
-    return fork->successors[edges].count > 1 && pays ? fork : NULL;
-}
-
-/* A source from another bank is copied first. So is a constant, before the branch, where that
- * leaves its edge without code. */
+/* A source from another bank is copied first: to the lanes, before the branch, where that leaves
+ * its edge without code. */
 static void copy_phi_source(Coalescer *coalescer, uint32_t bank, Operand *source, uint32_t edge) {
     MachineFunction *machine = coalescer->machine;
-    if (source->kind == CGEN_OPERAND_NONE ||
+    if (source->kind == CGEN_OPERAND_NONE || source->kind == CGEN_OPERAND_IMMEDIATE ||
         (is_virtual(source) && bank_of(machine, source->id) == bank))
         return;
     MachineBlock *block = &machine->blocks.items[edge];
-    MachineBlock *fork = fork_before(machine, block, bank_edges(machine, bank));
-    bool is_constant = source->kind == CGEN_OPERAND_IMMEDIATE;
-    if (fork && (is_constant || bank_edges(machine, bank) == LANE_EDGES))
-        block = fork;
-    else if (is_constant)
-        return;
+    if (bank_edges(machine, bank) == LANE_EDGES && fork_before(machine, block, LANE_EDGES))
+        block = fork_before(machine, block, LANE_EDGES);
     Operand copy = virtual_operand(machine_new_units(machine, bank, 1), 1);
     coalescer->output.count = 0;
     append_pseudo(machine, &coalescer->output, CGEN_PSEUDO_COPY, as_result(copy), *source);

@@ -1,16 +1,47 @@
 /* Homes at the borders of blocks. A block starts from the homes in which one predecessor ended, for
- * each set of edges apart. Where several meet, the others move their units to match. */
+ * each set of edges apart. Where several meet, the others move their units to match. Nearly always
+ * every unit lies as planned, and then nothing has to be noted or compared. */
 #include "13-allocate/assigner.h"
 
-/* Sets and marks the homes of what a block leaves alive along some edges. */
+/* The rounds in which units take their homes at the start of a block. */
+typedef enum Round { ROUND_PLANNED, ROUND_INHERITED, ROUND_ANYWHERE, ROUND_COUNT } Round;
+
+typedef struct Entry {
+    Assigner *assigner;
+    const MachineBlock *block;
+    EdgeSet edges;
+    Ids live;
+    uint32_t edge; /* the place among the predecessors of the one to start from */
+    bool is_loop_header;
+} Entry;
+
+static uint32_t home_at(const Assigner *assigner, const Ids *live, const uint16_t *homes,
+                        uint32_t index) {
+    return homes ? homes[index] : planned_register(&assigner->plan, live->items[index]);
+}
+
+/* The present homes of some units, or NULL if they all lie as planned. */
+static uint16_t *note_homes(const Assigner *assigner, Ids live) {
+    const uint16_t *present = assigner->homes, *planned = assigner->plan.registers;
+    uint32_t index = 0;
+    while (index < live.count && present[live.items[index]] == planned[live.items[index]])
+        index++;
+    if (index == live.count)
+        return NULL;
+    uint16_t *homes = NEW_UNSET(scratch_of(assigner->machine), uint16_t, live.count);
+    for (index = 0; index < live.count; index++)
+        homes[index] = present[live.items[index]];
+    return homes;
+}
+
+/* Sets and marks the homes of what a block leaves alive. */
 static void recall_exit(Assigner *assigner, uint32_t block, EdgeSet edges) {
-    const Ids *live_out = &assigner->machine->liveness->live_out[block];
-    for (uint32_t index = 0; index < live_out->count; index++) {
-        Unit unit = live_out->items[index];
-        if (unit_edges(assigner->machine, unit) == edges) {
-            assigner->homes[unit] = assigner->borders[block].exit[index];
-            assigner->marks[unit] = assigner->mark;
-        }
+    Ids live = live_units(assigner->machine, block, edges)->out;
+    const uint16_t *homes = assigner->borders[edges][block].exit;
+    uint32_t mark = ++assigner->mark;
+    for (uint32_t index = 0; index < live.count; index++) {
+        assigner->homes[live.items[index]] = (uint16_t)home_at(assigner, &live, homes, index);
+        assigner->marks[live.items[index]] = mark;
     }
 }
 
@@ -19,125 +50,134 @@ static uint32_t recalled_home(const Assigner *assigner, Unit unit) {
     return assigner->marks[unit] == assigner->mark ? assigner->homes[unit] : NO_REGISTER;
 }
 
-/* The place among the predecessors of the one to start from. An empty one is worth keeping so. */
-static uint32_t leading_edge(const MachineFunction *machine, uint32_t block, EdgeSet edges) {
-    const Ids *predecessors = &machine->blocks.items[block].predecessors[edges];
-    uint32_t best = 0;
+/* An empty predecessor is worth keeping so. */
+static void choose_edge(Entry *entry, uint32_t number) {
+    const MachineBlock *blocks = entry->assigner->machine->blocks.items;
+    const Ids *predecessors = &entry->block->predecessors[entry->edges];
+    bool has_empty = false;
     for (uint32_t index = 0; index < predecessors->count; index++) {
-        if (predecessors->items[index] >= block)
-            continue;
-        if (!machine->blocks.items[predecessors->items[index]].code.count)
-            return index;
-        best = index;
+        if (predecessors->items[index] >= number) {
+            entry->is_loop_header = true;
+        } else if (!has_empty) {
+            entry->edge = index;
+            has_empty = !blocks[predecessors->items[index]].code.count;
+        }
     }
-    return best;
 }
 
-static bool is_loop_header(const MachineFunction *machine, uint32_t block, EdgeSet edges) {
-    const Ids *predecessors = &machine->blocks.items[block].predecessors[edges];
-    for (uint32_t index = 0; index < predecessors->count; index++)
-        if (predecessors->items[index] >= block)
-            return true;
-    return false;
+static void vacate_all(const Entry *entry) {
+    Assigner *assigner = entry->assigner;
+    for (uint32_t bank = 0; bank < assigner->machine->compilation->target->bank_count; bank++)
+        if (bank_edges(assigner->machine, bank) == entry->edges)
+            memset(&assigner->occupied.words[bank * MASK_WORDS], 0, sizeof(Mask));
 }
 
-/* The rounds in which units take their homes at the start of a block. */
-typedef enum Round { ROUND_PLANNED, ROUND_INHERITED, ROUND_ANYWHERE, ROUND_COUNT } Round;
-
-typedef struct Entry {
-    uint32_t edges[EDGE_SET_COUNT]; /* the leading ones */
-    bool returns_to_plan[EDGE_SET_COUNT];
-} Entry;
+/* Returns false if some unit finds its planned register taken. */
+static bool occupy_as_planned(const Entry *entry) {
+    Assigner *assigner = entry->assigner;
+    vacate_all(entry);
+    for (uint32_t index = 0; index < entry->live.count; index++) {
+        uint32_t home = planned_register(&assigner->plan, entry->live.items[index]);
+        if (!is_free(assigner, home))
+            return false;
+        occupy(assigner, entry->live.items[index], home);
+    }
+    return true;
+}
 
 /* Returns NO_REGISTER if the unit has to wait for a later round. */
-static uint32_t entry_home(Assigner *assigner, Unit unit, uint32_t inherited, bool follows_plan,
-                           Round round) {
-    uint32_t planned = planned_register(&assigner->plan, unit);
+static uint32_t take_home(Assigner *assigner, Unit unit, uint32_t inherited, bool follows_plan,
+                          Round round) {
+    uint32_t planned = planned_register(&assigner->plan, unit), home = inherited;
     if (round == ROUND_PLANNED)
-        return (follows_plan || inherited == planned) && is_free(assigner, planned) ? planned
-                                                                                    : NO_REGISTER;
-    if (round == ROUND_INHERITED)
-        return is_free(assigner, inherited) ? inherited : NO_REGISTER;
-    return find_any_place(assigner, unit,
-                          free_registers(assigner, bank_of(assigner->machine, unit)));
+        home = follows_plan || inherited == planned ? planned : NO_REGISTER;
+    else if (round == ROUND_ANYWHERE)
+        home = find_any_place(assigner, unit,
+                              free_registers(assigner, bank_of(assigner->machine, unit)));
+    if (!is_free(assigner, home))
+        return NO_REGISTER;
+    occupy(assigner, unit, home);
+    return home;
 }
 
-/* Returns whether some unit is still without a home. */
-static bool house_live_units(Assigner *assigner, uint32_t block, const Entry *entry, Round round) {
-    const Ids *live_in = &assigner->machine->liveness->live_in[block];
-    uint16_t *homes = assigner->borders[block].entry;
+/* What is moved back to its planned place before a loop need not be moved within it. */
+static void house_live_units(const Entry *entry, uint16_t *homes, Round round) {
+    for (uint32_t index = 0; index < entry->live.count; index++) {
+        Unit unit = entry->live.items[index];
+        if (homes[index] == NO_REGISTER)
+            homes[index] =
+                (uint16_t)take_home(entry->assigner, unit, recalled_home(entry->assigner, unit),
+                                    entry->is_loop_header, round);
+    }
+}
+
+/* Returns whether some phi is still without a home. */
+static bool house_phis(const Entry *entry, Round round) {
+    Assigner *assigner = entry->assigner;
     bool is_unfinished = false;
-    for (uint32_t index = 0; index < live_in->count; index++) {
-        if (homes[index] != NO_REGISTER)
+    for (uint32_t index = 0, count = count_phis(entry->block); index < count; index++) {
+        Operand *result = entry->block->code.items[index].operands;
+        if (is_fixed(result) || unit_edges(assigner->machine, result->id) != entry->edges)
             continue;
-        Unit unit = live_in->items[index];
-        uint32_t home =
-            entry_home(assigner, unit, recalled_home(assigner, unit),
-                       entry->returns_to_plan[unit_edges(assigner->machine, unit)], round);
-        homes[index] = (uint16_t)home;
+        const Operand *source = &result[1 + entry->edge];
+        uint32_t inherited = is_virtual(source) ? recalled_home(assigner, source->id) : NO_REGISTER;
+        uint32_t home = take_home(assigner, result->id, inherited, true, round);
         if (home == NO_REGISTER)
             is_unfinished = true;
         else
-            occupy(assigner, unit, home);
+            fix_operand(result, home);
     }
     return is_unfinished;
 }
 
-static bool house_phis(Assigner *assigner, const MachineBlock *block, const Entry *entry,
-                       Round round) {
+static void enter_along(Assigner *assigner, uint32_t number, EdgeSet edges) {
     const MachineFunction *machine = assigner->machine;
-    bool is_unfinished = false;
-    for (uint32_t index = 0; index < block->code.count && is_phi(&block->code.items[index]);
-         index++) {
-        Operand *result = &block->code.items[index].operands[0];
-        if (is_fixed(result))
-            continue;
-        const Operand *source = &result[1 + entry->edges[unit_edges(machine, result->id)]];
-        uint32_t inherited = is_virtual(source) ? recalled_home(assigner, source->id) : NO_REGISTER;
-        uint32_t home = entry_home(assigner, result->id, inherited, true, round);
-        if (home == NO_REGISTER) {
-            is_unfinished = true;
-        } else {
-            occupy(assigner, result->id, home);
-            fix_operand(result, home);
-        }
+    Entry entry = {.assigner = assigner,
+                   .block = &machine->blocks.items[number],
+                   .edges = edges,
+                   .live = live_units(machine, number, edges)->in};
+    const Ids *predecessors = &entry.block->predecessors[edges];
+    choose_edge(&entry, number);
+    uint32_t from = predecessors->count ? predecessors->items[entry.edge] : number;
+    const uint16_t *inherited = assigner->borders[edges][from].exit;
+    if (predecessors->count == 1 && from == assigner->latest[edges] &&
+        same_units(&entry.live, &live_units(machine, from, edges)->out)) {
+        assigner->borders[edges][number].entry = assigner->borders[edges][from].exit;
+        return;
     }
-    return is_unfinished;
+    bool is_planned = !inherited && occupy_as_planned(&entry);
+    if (is_planned && !house_phis(&entry, ROUND_PLANNED))
+        return;
+
+    if (!is_planned)
+        vacate_all(&entry);
+    recall_exit(assigner, from, edges);
+    uint16_t *homes = no_registers(machine, entry.live.count);
+    for (Round round = 0; round < ROUND_COUNT; round++) {
+        if (!is_planned)
+            house_live_units(&entry, homes, round);
+        house_phis(&entry, round);
+    }
+    assigner->borders[edges][number].entry = note_homes(assigner, entry.live);
 }
 
 void enter_block(Assigner *assigner, uint32_t number) {
-    MachineFunction *machine = assigner->machine;
-    const MachineBlock *block = &machine->blocks.items[number];
-    Entry entry = {0};
-    assigner->mark++;
-    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++) {
-        if (!block->predecessors[edges].count)
-            continue;
-        entry.edges[edges] = leading_edge(machine, number, edges);
-        /* What is moved back to its planned place before a loop need not be moved within it. */
-        entry.returns_to_plan[edges] = is_loop_header(machine, number, edges);
-        recall_exit(assigner, block->predecessors[edges].items[entry.edges[edges]], edges);
-    }
-    uint32_t count = machine->liveness->live_in[number].count;
-    assigner->borders[number].entry =
-        memset(NEW_UNSET(scratch_of(machine), uint16_t, count), 0xff, count * sizeof(uint16_t));
-    assigner->occupied = (RegisterSet){0};
-    bool is_unfinished = true;
-    for (Round round = 0; round < ROUND_COUNT && is_unfinished; round++) {
-        is_unfinished = house_live_units(assigner, number, &entry, round);
-        is_unfinished |= house_phis(assigner, block, &entry, round);
-    }
+    const MachineBlock *block = &assigner->machine->blocks.items[number];
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT && has_edges(block, edges); edges++)
+        enter_along(assigner, number, edges);
     for (uint32_t index = 0, phis = count_phis(block); index < phis; index++)
-        if (dying_units(&block->code.items[index].operands[0]))
-            vacate(assigner, block->code.items[index].operands[0].id);
+        if (dying_units(block->code.items[index].operands))
+            vacate(assigner, block->code.items[index].operands->id);
 }
 
-void leave_block(Assigner *assigner, uint32_t block) {
-    const Ids *live_out = &assigner->machine->liveness->live_out[block];
-    uint16_t *homes = NEW_UNSET(scratch_of(assigner->machine), uint16_t, live_out->count);
-    for (uint32_t index = 0; index < live_out->count; index++)
-        homes[index] = assigner->homes[live_out->items[index]];
-    assigner->borders[block].exit = homes;
+void leave_block(Assigner *assigner, uint32_t number) {
+    const MachineBlock *block = &assigner->machine->blocks.items[number];
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT && has_edges(block, edges); edges++) {
+        Borders *borders = &assigner->borders[edges][number];
+        if (block->code.count || borders->entry)
+            borders->exit = note_homes(assigner, live_units(assigner->machine, number, edges)->out);
+        assigner->latest[edges] = number;
+    }
 }
 
 static void move_along_edge(Assigner *assigner, Operand source, uint32_t to, RegisterSet *taken) {
@@ -149,37 +189,44 @@ static void move_along_edge(Assigner *assigner, Operand source, uint32_t to, Reg
     add_move(assigner->machine, &assigner->moves, to, source);
 }
 
-static void match_entry(Assigner *assigner, const MachineBlock *join, EdgeSet edges, uint32_t edge,
-                        RegisterSet *taken) {
-    const MachineFunction *machine = assigner->machine;
-    ptrdiff_t number = join - machine->blocks.items;
-    const Ids *live_in = &machine->liveness->live_in[number];
-    for (uint32_t index = 0; index < live_in->count; index++)
-        if (unit_edges(machine, live_in->items[index]) == edges)
-            move_along_edge(assigner, virtual_operand(live_in->items[index], 1),
-                            assigner->borders[number].entry[index], taken);
-    for (uint32_t index = 0; index < join->code.count && is_phi(&join->code.items[index]);
-         index++) {
-        const Operand *result = &join->code.items[index].operands[0];
-        if (unit_edges(machine, result->id) == edges && !dying_units(result))
-            move_along_edge(assigner, result[1 + edge], fixed_register(result), taken);
+static bool phis_agree_with_plan(const Assigner *assigner, const MachineBlock *join, EdgeSet edges,
+                                 uint32_t edge) {
+    for (uint32_t index = 0, count = count_phis(join); index < count; index++) {
+        const Operand *result = join->code.items[index].operands, *source = &result[1 + edge];
+        if (unit_edges(assigner->machine, result->id) == edges &&
+            source->kind != CGEN_OPERAND_NONE &&
+            (!is_virtual(source) ||
+             planned_register(&assigner->plan, source->id) != fixed_register(result)))
+            return false;
     }
+    return true;
 }
 
 static void connect_block(Assigner *assigner, uint32_t number, EdgeSet edges, uint32_t edge) {
     MachineFunction *machine = assigner->machine;
-    MachineBlock *block = &machine->blocks.items[number];
-    const MachineBlock *join = join_after(machine, block, edges);
+    const MachineBlock *join = join_after(machine, &machine->blocks.items[number], edges);
     if (!join)
         return;
+    uint32_t join_number = (uint32_t)(join - machine->blocks.items);
+    const uint16_t *homes = assigner->borders[edges][join_number].entry;
+    if (!homes && !assigner->borders[edges][number].exit &&
+        phis_agree_with_plan(assigner, join, edges, edge))
+        return;
+
     RegisterSet taken = {0};
-    assigner->mark++;
     recall_exit(assigner, number, edges);
-    match_entry(assigner, join, edges, edge, &taken);
+    const Ids *live = &live_units(machine, join_number, edges)->in;
+    for (uint32_t index = 0; index < live->count; index++)
+        move_along_edge(assigner, virtual_operand(live->items[index], 1),
+                        home_at(assigner, live, homes, index), &taken);
+    for (uint32_t index = 0, count = count_phis(join); index < count; index++) {
+        const Operand *result = join->code.items[index].operands;
+        if (unit_edges(machine, result->id) == edges && !dying_units(result))
+            move_along_edge(assigner, result[1 + edge], fixed_register(result), &taken);
+    }
     assigner->output.count = 0;
     flush_moves(assigner, &taken);
-    if (assigner->output.count)
-        append_to_block(machine, block, &assigner->output);
+    append_to_block(machine, &machine->blocks.items[number], &assigner->output);
 }
 
 void connect_blocks(Assigner *assigner) {

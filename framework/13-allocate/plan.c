@@ -75,6 +75,8 @@ void place_web(Plan *plan, Web *web, uint32_t base) {
     for (uint32_t slot = 0; slot < web->width; slot++)
         for (uint32_t span = web->slots[slot]; span; span = spans[span].earlier)
             book(plan, base + slot, spans[span].start, spans[span].end);
+    for (Unit unit = web->first_member; unit; unit = plan->webs.members[unit].next)
+        plan->registers[unit] = (uint16_t)(base + plan->webs.members[unit].slot);
     pay_for(plan, base, web->width);
 }
 
@@ -203,6 +205,7 @@ static void place_other_webs(Plan *plan) {
 void make_plan(Plan *plan, MachineFunction *machine) {
     *plan = (Plan){
         .machine = machine, .webs = find_webs(machine), .demand = function_demand(machine).peak};
+    plan->registers = no_registers(machine, machine->unit_banks.count);
     const CgenRegisterRules *rules = &machine->allocation->rules;
     for (size_t word = 0; word < COUNT_OF(plan->cheap.words); word++)
         plan->cheap.words[word] = rules->usable.words[word] & ~rules->costly.words[word];

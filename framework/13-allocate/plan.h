@@ -17,6 +17,7 @@ typedef struct Timeline {
 typedef struct Plan {
     MachineFunction *machine;
     Webs webs;
+    uint16_t *registers; /* by unit; NO_REGISTER if there is no plan for it */
     Timeline timelines[BANK_LIMIT];
     CgenDemand demand;
     RegisterSet within; /* the registers that keep the occupancy of that demand */
@@ -39,14 +40,17 @@ bool is_booked(const Plan *plan, uint32_t number, uint32_t start, uint32_t end);
 /* Notes that usable registers are used, even if that costs occupancy or a save. */
 void pay_for(Plan *plan, uint32_t first, uint32_t count);
 
+/* An array in the scratch arena that is filled with NO_REGISTER. */
+static inline uint16_t *no_registers(const MachineFunction *machine, size_t count) {
+    return memset(NEW_UNSET(scratch_of(machine), uint16_t, count), 0xff, count * sizeof(uint16_t));
+}
+
 static inline Web *web_of(const Plan *plan, Unit unit) {
     return &plan->webs.webs.items[plan->webs.members[unit].web];
 }
 
-/* NO_REGISTER if there is no plan for the unit. */
 static inline uint32_t planned_register(const Plan *plan, Unit unit) {
-    uint32_t base = web_of(plan, unit)->base;
-    return base == NO_REGISTER ? NO_REGISTER : base + plan->webs.members[unit].slot;
+    return plan->registers[unit];
 }
 
 static inline uint32_t end_of_life(const Plan *plan, Unit unit) {

@@ -190,8 +190,7 @@ static bool is_marked(const Spiller *spiller, Unit unit) {
 }
 
 static void find_missing_units(Spiller *spiller) {
-    const Liveness *liveness = spiller->machine->liveness;
-    const Ids *live_in = &liveness->live_in[spiller->block];
+    const Ids *live_in = &live_units(spiller->machine, spiller->block, spiller->edges)->in;
     const Ids *predecessors =
         &spiller->machine->blocks.items[spiller->block].predecessors[spiller->edges];
     for (uint32_t index = 0; index < live_in->count; index++)
@@ -199,7 +198,8 @@ static void find_missing_units(Spiller *spiller) {
     for (uint32_t edge = 0; edge < predecessors->count; edge++) {
         if (predecessors->items[edge] >= spiller->block)
             continue;
-        const Ids *live_out = &liveness->live_out[predecessors->items[edge]];
+        const Ids *live_out =
+            &live_units(spiller->machine, predecessors->items[edge], spiller->edges)->out;
         mark_all(spiller, &spiller->exit[predecessors->items[edge]]);
         for (uint32_t index = 0; index < live_out->count; index++)
             if (!is_marked(spiller, live_out->items[index]))
@@ -233,7 +233,7 @@ static void nominate_live_units(Spiller *spiller) {
     const MachineFunction *machine = spiller->machine;
     const MachineLoop *loop = spiller->uses.clock.loops[spiller->block];
     bool is_header = loop && loop->first_block == spiller->block;
-    const Ids *live_in = &machine->liveness->live_in[spiller->block];
+    const Ids *live_in = &live_units(machine, spiller->block, spiller->edges)->in;
     uint32_t alive = 0;
     find_missing_units(spiller);
     spiller->candidates.count = 0;
@@ -411,14 +411,15 @@ static void pass_edge(Spiller *spiller, uint32_t number, uint32_t edge_number) {
         return;
     Edge edge = {join->code.items, count_phis(join), (uint32_t)(join - machine->blocks.items),
                  edge_number};
+    const Ids *live_out = &live_units(machine, number, spiller->edges)->out;
     evict_all(spiller);
     for (uint32_t index = 0; index < spiller->exit[number].count; index++)
         admit(spiller, spiller->exit[number].items[index]);
     spiller->output.count = 0;
-    drop_undefined_sources(spiller, &edge, &machine->liveness->live_out[number]);
+    drop_undefined_sources(spiller, &edge, live_out);
     make_transit_room(spiller, &edge);
     write_slot_phis(spiller, &edge);
-    reload_expected(spiller, &edge, &machine->liveness->live_out[number]);
+    reload_expected(spiller, &edge, live_out);
     if (spiller->output.count)
         append_to_block(machine, block, &spiller->output);
 }

@@ -30,9 +30,10 @@ typedef struct Finder {
     ARRAY(Affinity) affinities[DEPTH_LIMIT + 1];
     ARRAY(Wish) wishes;
     uint32_t *edge_numbers[EDGE_SET_COUNT];
-    uint32_t now, depth;
+    uint32_t now, block_start, depth;
     uint32_t last_clobber;                 /* its time */
     uint32_t previous_end[EDGE_SET_COUNT]; /* of the latest block that has these edges */
+    Ids left_alive[EDGE_SET_COUNT];        /* by that block */
 } Finder;
 
 static Span *latest_span(const Finder *finder, Unit unit) {
@@ -46,13 +47,12 @@ static void open_span(Finder *finder, Unit unit, uint32_t start) {
     member->latest_span = finder->result.spans.count - 1;
 }
 
-static void extend_span(Finder *finder, Unit unit) {
-    Span *span = latest_span(finder, unit);
-    span->end = finder->now;
-    if (finder->last_clobber > span->start) {
-        finder->result.members[unit].crosses_clobber = true;
-        finder->result.members[unit].needs_web = true;
-    }
+static inline void extend_span(Finder *finder, Unit unit, uint32_t end) {
+    Member *member = &finder->result.members[unit];
+    Span *span = &finder->result.spans.items[member->latest_span];
+    span->end = end;
+    member->crosses_clobber |= finder->last_clobber > span->start;
+    member->needs_web |= member->crosses_clobber || span->start < finder->block_start;
 }
 
 static void add_affinity(Finder *finder, const Operand *result, const Operand *source) {
@@ -107,7 +107,7 @@ static void pass_instruction(Finder *finder, const MachineInstruction *instructi
     FOR_EACH_OPERAND(instruction, operand) {
         if (is_virtual_source(operand)) {
             for (uint32_t word = 0; word < operand->size; word++)
-                extend_span(finder, operand->id + word);
+                extend_span(finder, operand->id + word, finder->now);
             if (operand->size > 1 || is_fixed(operand))
                 note_wishes(finder, operand, false);
         } else if (destroys_usable(usable, operand)) {
@@ -126,15 +126,23 @@ static void pass_instruction(Finder *finder, const MachineInstruction *instructi
         add_affinity(finder, &instruction->operands[0], &instruction->operands[1]);
 }
 
-static void begin_block(Finder *finder, uint32_t number) {
-    const Ids *live_in = &finder->machine->liveness->live_in[number];
-    for (uint32_t index = 0; index < live_in->count; index++) {
-        Unit unit = live_in->items[index];
-        uint32_t previous_end = finder->previous_end[unit_edges(finder->machine, unit)];
-        if (!finder->result.members[unit].latest_span ||
-            latest_span(finder, unit)->end != previous_end)
-            open_span(finder, unit, finder->now);
-    }
+/* Ends the spans of what the previous block left alive. */
+static void close_spans(Finder *finder, EdgeSet edges) {
+    Ids live = finder->left_alive[edges];
+    for (uint32_t index = 0; index < live.count; index++)
+        extend_span(finder, live.items[index], finder->previous_end[edges]);
+}
+
+/* Most blocks take over just what the one before left, and the spans simply go on. */
+static void begin_block(Finder *finder, uint32_t number, EdgeSet edges) {
+    Ids live = live_units(finder->machine, number, edges)->in;
+    if (same_units(&live, &finder->left_alive[edges]))
+        return;
+    close_spans(finder, edges);
+    for (uint32_t index = 0; index < live.count; index++)
+        if (!finder->result.members[live.items[index]].latest_span ||
+            latest_span(finder, live.items[index])->end != finder->previous_end[edges])
+            open_span(finder, live.items[index], finder->now);
 }
 
 /* A phi's affinities are listed in the order of its predecessors, which merges spans fastest. */
@@ -151,23 +159,18 @@ static void note_phis_after(Finder *finder, uint32_t number, EdgeSet edges) {
     }
 }
 
-static void end_block(Finder *finder, uint32_t number) {
-    const Ids *live_out = &finder->machine->liveness->live_out[number];
-    for (uint32_t index = 0; index < live_out->count; index++) {
-        extend_span(finder, live_out->items[index]);
-        finder->result.members[live_out->items[index]].needs_web = true;
-    }
-    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++) {
-        note_phis_after(finder, number, edges);
-        if (has_edges(&finder->machine->blocks.items[number], edges))
-            finder->previous_end[edges] = finder->now;
-    }
+static void end_block(Finder *finder, uint32_t number, EdgeSet edges) {
+    note_phis_after(finder, number, edges);
+    finder->left_alive[edges] = live_units(finder->machine, number, edges)->out;
+    finder->previous_end[edges] = finder->now;
 }
 
 static void pass_block(Finder *finder, uint32_t number) {
     const MachineBlock *block = &finder->machine->blocks.items[number];
+    finder->block_start = finder->now;
     finder->depth = MIN(block->loop_depth, DEPTH_LIMIT);
-    begin_block(finder, number);
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT && has_edges(block, edges); edges++)
+        begin_block(finder, number, edges);
     for (uint32_t index = 0; index < block->code.count; index++) {
         const MachineInstruction *instruction = &block->code.items[index];
         if (is_phi(instruction)) {
@@ -178,7 +181,8 @@ static void pass_block(Finder *finder, uint32_t number) {
         }
     }
     finder->now++;
-    end_block(finder, number);
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT && has_edges(block, edges); edges++)
+        end_block(finder, number, edges);
 }
 
 /* Returns the number of units that it takes. */
@@ -333,6 +337,8 @@ Webs find_webs(MachineFunction *machine) {
         finder.edge_numbers[edges] = number_edges(machine, edges);
     for (uint32_t number = 0; number < machine->blocks.count; number++)
         pass_block(&finder, number);
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
+        close_spans(&finder, edges);
     webs->duration = finder.now;
 
     for (Unit unit = 1; unit < machine->unit_banks.count;)
