@@ -16,15 +16,17 @@ function(cgen_add_plugin name)
   cmake_path(ABSOLUTE_PATH plugin_DESCRIPTION)
   find_program(XXD xxd REQUIRED)
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  # An image that has not changed is not compiled into the plugin again.
+  # The image becomes a string, which compiles ten times as fast as a list of numbers. One that has
+  # not changed is not compiled into the plugin again.
   add_custom_command(
     OUTPUT ${stem}.image
     BYPRODUCTS ${stem}.inc
     COMMAND cgen-compile-description ${plugin_DESCRIPTION} ${stem}.image
-    COMMAND ${XXD} -i < ${stem}.image > ${stem}.new
+    COMMAND ${XXD} -p ${stem}.image | sed -e [[s/../\\x&/g]] -e [[s/.*/"&"/]] > ${stem}.new
     COMMAND ${CMAKE_COMMAND} -E copy_if_different ${stem}.new ${stem}.inc
     DEPENDS cgen-compile-description ${plugin_DESCRIPTION} ${plugin_DEPENDS}
-    COMMENT "Compiling the description of ${name}")
+    COMMENT "Compiling the description of ${name}"
+    VERBATIM)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin-entry.c.in ${stem}.c @ONLY)
   target_sources(${name} PRIVATE ${stem}.c ${stem}.image)
 endfunction()
