@@ -134,6 +134,40 @@ define amdgpu_kernel void @load_into_local_memory() {
   ret void
 }
 
+; CHECK-LABEL: {{^}}samples_write_out_of_order:
+; CHECK: image_sample
+; CHECK-NEXT: s_waitcnt vmcnt(0){{$}}
+; CHECK-NEXT: global_load_dword
+define amdgpu_kernel void @samples_write_out_of_order() {
+  call void asm sideeffect "image_sample v4, v[0:1], s[0:7], s[8:11] dmask:0x1", ""()
+  call void asm sideeffect "global_load_dword v4, v[0:1], off", ""()
+  ret void
+}
+
+; CHECK-LABEL: {{^}}messages_are_unordered:
+; CHECK: ds_read_b32
+; CHECK-NEXT: ds_read_b32
+; CHECK-NEXT: s_sendmsg
+; CHECK-NEXT: s_waitcnt lgkmcnt(0){{$}}
+; CHECK-NEXT: v_mov_b32
+define amdgpu_kernel void @messages_are_unordered() {
+  call void asm sideeffect "ds_read_b32 v1, v0", ""()
+  call void asm sideeffect "ds_read_b32 v2, v0", ""()
+  call void asm sideeffect "s_sendmsg 1", ""()
+  call void asm sideeffect "v_mov_b32 v3, v1", ""()
+  ret void
+}
+
+; CHECK-LABEL: {{^}}export_holds_its_sources:
+; CHECK: exp
+; CHECK-NEXT: s_waitcnt expcnt(0){{$}}
+; CHECK-NEXT: v_mov_b32
+define amdgpu_kernel void @export_holds_its_sources() {
+  call void asm sideeffect "exp mrt0 v0, v1, v2, v3", ""()
+  call void asm sideeffect "v_mov_b32 v1, 0", ""()
+  ret void
+}
+
 ; CHECK-LABEL: {{^}}barrier_cannot_back_off:
 ; CHECK: global_store_dword
 ; CHECK-NEXT: s_waitcnt vmcnt(0){{$}}

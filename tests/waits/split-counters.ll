@@ -47,6 +47,38 @@ define amdgpu_kernel void @two_counters_in_one_wait() {
   ret void
 }
 
+; CHECK-LABEL: {{^}}flat_counts_twice:
+; CHECK: flat_load_b32
+; CHECK-NEXT: flat_load_b32
+; CHECK-NEXT: s_wait_loadcnt_dscnt 0x0{{$}}
+; CHECK-NEXT: v_mov_b32
+define amdgpu_kernel void @flat_counts_twice() {
+  call void asm sideeffect "flat_load_b32 v4, v[0:1]", ""()
+  call void asm sideeffect "flat_load_b32 v5, v[0:1]", ""()
+  call void asm sideeffect "v_mov_b32 v6, v4", ""()
+  ret void
+}
+
+; CHECK-LABEL: {{^}}rays_count_apart:
+; CHECK: image_bvh_intersect_ray
+; CHECK-NEXT: s_wait_bvhcnt 0x0{{$}}
+; CHECK-NEXT: v_mov_b32
+define amdgpu_kernel void @rays_count_apart() {
+  call void asm sideeffect "image_bvh_intersect_ray v[0:3], [v4, v5, v[6:8], v[9:11], v[12:14]], s[0:3]", ""()
+  call void asm sideeffect "v_mov_b32 v6, v1", ""()
+  ret void
+}
+
+; CHECK-LABEL: {{^}}export_holds_its_sources:
+; CHECK: export
+; CHECK-NEXT: s_wait_expcnt 0x0{{$}}
+; CHECK-NEXT: v_mov_b32
+define amdgpu_kernel void @export_holds_its_sources() {
+  call void asm sideeffect "export mrt0 v0, v1, v2, v3", ""()
+  call void asm sideeffect "v_mov_b32 v1, 0", ""()
+  ret void
+}
+
 ; CHECK-LABEL: {{^}}samples_count_apart:
 ; CHECK: image_sample
 ; CHECK-NEXT: global_load_b32
