@@ -307,9 +307,8 @@ typedef struct CgenOperation {
     /* The operation that does the same with its first two sources swapped: itself if it commutes,
      * 0 if there is none. The processor may lack it. */
     uint16_t swapped;
-    uint16_t latency; /* in cycles */
     uint16_t requirement;
-    uint32_t reserved;
+    uint16_t reserved[3];
 } CgenOperation;
 
 /* Syntax. */

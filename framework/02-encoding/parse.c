@@ -491,6 +491,10 @@ static bool parse_one(Parser *parser, bool is_second) {
             if (is_read &&
                 ((layout->flags & PAIR_FLAGS) || passes_checks(parser, parser->instruction, start)))
                 return true;
+            /* Of two plain forms that blame one operand, the longer knows the deeper reason. */
+            if (is_read && (layout->flags & CGEN_LAYOUT_PLAIN) &&
+                parser->best.place == parser->scanner.error.place)
+                parser->progress = PROGRESS_NONE;
             note_error(parser, is_read ? PROGRESS_READ : PROGRESS_READING);
         }
     }

@@ -80,7 +80,7 @@ static bool resolve_name(Scanner *scanner, const char *name, size_t length, Cgen
     return scan_fail(scanner, "unknown name '%.*s'", (int)MIN(length, 64), name);
 }
 
-/* 0x1f, 1fh, 0b11, 017 or 15. `1b` and `1f` are labels. */
+/* 0x1f, 0b11, 017 or 15. `1b` and `1f` are labels. */
 static bool scan_number(Scanner *scanner, CgenOperand *operand) {
     const char *first = scanner->text.cursor, *digit = first;
     while (g_ascii_isalnum(character_at(scanner, 0)))
@@ -88,10 +88,7 @@ static bool scan_number(Scanner *scanner, CgenOperand *operand) {
     const char *end = scanner->text.cursor;
     int second = end - first > 2 && *first == '0' ? g_ascii_tolower(first[1]) : 0;
     uint32_t base = *first == '0' ? 8 : 10;
-    if (g_ascii_tolower(end[-1]) == 'h') {
-        base = 16;
-        end--;
-    } else if (second == 'x' || second == 'b') {
+    if (second == 'x' || second == 'b') {
         base = second == 'x' ? 16 : 2;
         digit += 2;
     } else if (end[-1] == 'b' || end[-1] == 'f') {

@@ -25,7 +25,7 @@ uint32_t description_append(Description *description, uint32_t section, const vo
     to->count += count;
     if (section != CGEN_SECTION_STRINGS && section != CGEN_SECTION_NAMES &&
         section < CGEN_SECTION_FIRST_SELECTION && to->count > UINT16_MAX)
-        description_fail(description, "error: a table has more than %d entries", UINT16_MAX);
+        description_fail(description, "a table has more than %d entries", UINT16_MAX);
     return to->count - count;
 }
 

@@ -3,13 +3,9 @@
 
 #include "description/internal.h"
 
-#pragma weak timing_statements
-#pragma weak pattern_statements
-
 static const StatementKind *const statement_lists[] = {
-    feature_statements,   register_statements, operation_statements,
-    format_statements,    binding_statements,  property_statements,
-    signature_statements, timing_statements,   pattern_statements,
+    feature_statements, register_statements,  operation_statements, format_statements,
+    binding_statements, signature_statements, timing_statements,    pattern_statements,
 };
 
 /* A kind may have several keywords, separated by spaces. */
@@ -25,7 +21,7 @@ static bool is_of_kind(const Line *line, const StatementKind *kind) {
 
 static void check_keyword(const Line *line) {
     for (size_t i = 0; i < COUNT_OF(statement_lists); i++)
-        for (const StatementKind *kind = statement_lists[i]; kind && kind->keyword; kind++)
+        for (const StatementKind *kind = statement_lists[i]; kind->keyword; kind++)
             if (is_of_kind(line, kind))
                 return;
     line_fail(line, "unknown statement '%s'", line->tokens[0]);
@@ -53,10 +49,10 @@ static void *compile(Description *description, const char *path, size_t *size) {
     for (uint32_t i = 0; i < description->statements.count; i++)
         check_keyword(description->statements.items[i].line);
     for (size_t i = 0; i < COUNT_OF(statement_lists); i++)
-        for (const StatementKind *kind = statement_lists[i]; kind && kind->keyword; kind++)
+        for (const StatementKind *kind = statement_lists[i]; kind->keyword; kind++)
             read_kind(description, kind);
     if (!description_count(description, CGEN_SECTION_PROCESSORS))
-        description_fail(description, "%s: error: the description has no processor", path);
+        description_fail(description, "%s: the description has no processor", path);
     return build_image(description, size);
 }
 

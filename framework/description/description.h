@@ -41,7 +41,7 @@ typedef struct StatementKind {
  * traits, intrinsics, attributes, operations and forms are complete. */
 extern const StatementKind timing_statements[], pattern_statements[];
 
-/* Reports "file:line: error: ..." and abandons the compilation. */
+/* Reports "file:line: ..." and abandons the compilation. */
 _Noreturn void line_fail(const Line *line, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -47,8 +47,7 @@ static uint32_t share_requirement(Description *description, CgenRequirement requ
     uint32_t id = description_share(description, CGEN_SECTION_REQUIREMENTS, &requirement,
                                     sizeof requirement, 1);
     if (id >= CGEN_MAX_REQUIREMENTS)
-        description_fail(description, "error: more than %d different requirements",
-                         CGEN_MAX_REQUIREMENTS);
+        description_fail(description, "more than %d different requirements", CGEN_MAX_REQUIREMENTS);
     return id;
 }
 

@@ -65,7 +65,7 @@ struct Description {
 
 /* Kinds of statement, in the order of reading. */
 extern const StatementKind feature_statements[], register_statements[], operation_statements[],
-    format_statements[], binding_statements[], property_statements[], signature_statements[];
+    format_statements[], binding_statements[], signature_statements[];
 
 _Noreturn void description_fail(Description *description, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -20,7 +20,7 @@ void line_fail(const Line *line, const char *format, ...) {
     va_start(arguments, format);
     g_vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    description_fail(line->description, "%s:%u: error: %s", line->file, line->number, message);
+    description_fail(line->description, "%s:%u: %s", line->file, line->number, message);
 }
 
 static size_t punctuation_length(const char *text) {
@@ -94,11 +94,11 @@ static Line *read_file(Description *description, const char *path) {
     char *contents;
     size_t length;
     if (!g_file_get_contents(path, &contents, &length, NULL))
-        description_fail(description, "%s: error: cannot read it: %s", path, g_strerror(errno));
+        description_fail(description, "%s: cannot read it: %s", path, g_strerror(errno));
     const char *text = arena_text(&description->arena, contents, length);
     g_free(contents);
     if (strlen(text) != length)
-        description_fail(description, "%s: error: it is not UTF-8 text", path);
+        description_fail(description, "%s: it is not UTF-8 text", path);
     text += g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
     Outline outline = {0};
     for (uint32_t number = 1; *text; number++) {
@@ -134,7 +134,7 @@ static Names files_at(Description *description, const char *path) {
             PUSH(&description->arena, files, keep(description, g_build_filename(path, name, NULL)));
     g_dir_close(folder);
     if (!files.count)
-        description_fail(description, "%s: error: the folder has no .desc file", path);
+        description_fail(description, "%s: the folder has no .desc file", path);
     qsort(files.items, files.count, sizeof *files.items, compare_texts);
     return files;
 }

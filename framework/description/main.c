@@ -15,6 +15,6 @@ int main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     if (image && g_file_set_contents_full(argv[2], image, (gssize)size, 0, 0666, &error))
         return 0;
-    g_printerr("%s\n", image ? error->message : message);
+    g_printerr("error: %s\n", image ? error->message : message);
     return 1;
 }

@@ -1,4 +1,4 @@
-/* Operations apart from any encoding: their operands, traits, spellings and latencies. */
+/* Operations apart from any encoding: their operands, traits and spellings. */
 #include "description/internal.h"
 
 typedef struct Shapes {
@@ -140,7 +140,7 @@ typedef struct Heading {
 /* `PROFILE [TRAIT | commutes | reads REGISTER | writes REGISTER]... [requires ...]` */
 static Heading take_heading(Line *line) {
     Description *description = line->description;
-    Heading heading = {.suffix = "", .record.latency = 1};
+    Heading heading = {.suffix = ""};
     heading.source.profile =
         shapes_of(description)->profiles.items[line_take_name(line, NAME_PROFILE)];
     while (!line_at_end(line) && strcmp(line_peek(line), "requires") != 0) {
@@ -226,54 +226,27 @@ Ids matching_operations(const Line *line, const char *token) {
     return ids;
 }
 
-/* The operations that a token names, or that have the trait that it names. */
-static Ids selected_operations(const Line *line, const char *token) {
-    Description *description = line->description;
-    int32_t trait = description_find(description, CGEN_NAME_TRAIT, token);
-    if (trait == CGEN_NOT_FOUND)
-        return matching_operations(line, token);
-    Ids ids = {0};
-    for (uint32_t id = 1; id < description->operations.count; id++)
-        if (cgen_has_trait(&operation_record(description, id)->traits, (uint32_t)trait))
-            PUSH(&description->arena, ids, id);
-    return ids;
-}
-
-typedef void Change(CgenOperation *record, uint32_t value, bool is_removal);
-
-/* Applies a change to the operations listed on a line and below it. `-` marks removals. */
-static void change_listed(Line *line, Change *change, uint32_t value) {
+/* Gives a trait to the operations on a line and below it, or after `-` takes it away. */
+static void mark_listed(Line *line, uint32_t trait) {
     while (!line_at_end(line)) {
         const char *token = line_take(line, "an operation");
-        Ids ids = selected_operations(line, token + (*token == '-'));
-        for (uint32_t i = 0; i < ids.count; i++)
-            change(operation_record(line->description, ids.items[i]), value, *token == '-');
+        bool is_removal = *token == '-';
+        Ids ids = matching_operations(line, token + is_removal);
+        for (uint32_t i = 0; i < ids.count; i++) {
+            CgenTraitSet *traits = &operation_record(line->description, ids.items[i])->traits;
+            add_trait(traits, trait);
+            traits->words[trait / 64] ^= (uint64_t)is_removal << trait % 64;
+        }
     }
     FOR_EACH_CHILD(child, line)
-        change_listed(child, change, value);
-}
-
-static void change_trait(CgenOperation *record, uint32_t trait, bool is_removal) {
-    add_trait(&record->traits, trait);
-    record->traits.words[trait / 64] ^= (uint64_t)is_removal << trait % 64;
+        mark_listed(child, trait);
 }
 
 static void read_trait_members(Description *description, Line *line) {
     (void)description;
     const char *name = line_take(line, "a name");
     if (line_accept(line, ":"))
-        change_listed(line, change_trait, find_or_fail(line, CGEN_NAME_TRAIT, name));
-}
-
-static void change_latency(CgenOperation *record, uint32_t cycles, bool is_removal) {
-    record->latency = (uint16_t)(is_removal ? 1 : cycles);
-}
-
-static void read_latency(Description *description, Line *line) {
-    (void)description;
-    uint32_t cycles = line_take_bounded(line, UINT16_MAX);
-    line_expect(line, ":");
-    change_listed(line, change_latency, cycles);
+        mark_listed(line, find_or_fail(line, CGEN_NAME_TRAIT, name));
 }
 
 typedef void Pairing(const Line *line, uint32_t operation, const char *other);
@@ -338,11 +311,5 @@ const StatementKind operation_statements[] = {
     {"trait", read_trait_members, NULL},
     {"swap", read_swaps, NULL},
     {"spell alias", read_spellings, NULL},
-    {0},
-};
-
-/* These come after the bindings, to see the traits that formats give. */
-const StatementKind property_statements[] = {
-    {"latency", read_latency, NULL},
     {0},
 };

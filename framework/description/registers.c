@@ -181,7 +181,7 @@ static void give_code(Description *description, uint32_t code, uint32_t meaning)
         APPEND_RECORD(description, CGEN_SECTION_CODES, (uint16_t){CGEN_CODE_UNUSED});
     uint16_t *entry = &RECORDS(description, uint16_t, CGEN_SECTION_CODES)[code];
     if (*entry != CGEN_CODE_UNUSED)
-        description_fail(description, "error: the operand code %u has two meanings", code);
+        description_fail(description, "the operand code %u has two meanings", code);
     *entry = (uint16_t)meaning;
 }
 
@@ -194,7 +194,7 @@ static void finish_codes(Description *description) {
     header->least_constant = count ? (int32_t)registers->integers.items[0].f32 : 0;
     header->greatest_constant = header->least_constant + (int32_t)count - 1;
     if (count && (int32_t)LAST(registers->integers).f32 != header->greatest_constant)
-        description_fail(description, "error: the inline integers have a gap");
+        description_fail(description, "the inline integers have a gap");
     description_append(description, CGEN_SECTION_CONSTANTS, registers->integers.items,
                        sizeof(CgenConstant), count);
     description_append(description, CGEN_SECTION_CONSTANTS, registers->fractions.items,

@@ -7,7 +7,7 @@
 #include "syntax/syntax.h"
 
 enum { DATA, ADDRESS, RESOURCE };
-enum { MAX_PARTS = 13 };
+enum { MAX_PARTS = 13, MULTISAMPLED = 6, MULTISAMPLED_ARRAY = 7 };
 
 typedef struct Parts {
     uint32_t count;
@@ -167,7 +167,8 @@ static bool has_right_address(Syntax *syntax) {
     for (uint32_t i = 1; i < MAX_PARTS; i++) {
         int32_t index = syntax_attribute_index(syntax, part_names[i]);
         uint32_t wanted = i < parts.count ? parts.sizes[i] : 0;
-        if (index < 0 ? wanted : operands[index].size && operands[index].size != wanted)
+        CgenOperand part = index < 0 ? (CgenOperand){0} : operands[index];
+        if (wanted ? index < 0 || (part.size && part.size != wanted) : part.size || part.value)
             return false;
     }
     return size == parts.sizes[0];
@@ -184,8 +185,11 @@ const char *check_image(Syntax *syntax, int32_t *blamed) {
     if (syntax_has_trait(syntax, "gathers") && __builtin_popcountll((uint64_t)mask) != 1)
         return "a gather's dmask has exactly one bit";
     *blamed = syntax_attribute_index(syntax, "dim");
-    if (is_multisample && syntax_attribute(syntax, "dim") < 6)
+    if (is_multisample && syntax_attribute(syntax, "dim") < MULTISAMPLED)
         return "the dimension must be a multisampled one";
+    if (!is_multisample && syntax_has_trait(syntax, "gathers") &&
+        syntax_attribute(syntax, "dim") == MULTISAMPLED_ARRAY)
+        return "a gather cannot read an array of multisampled images";
     *blamed = DATA;
     if (operands[DATA].size != data_size(syntax))
         return "the size of the data does not match dmask, d16 and tfe";

@@ -14,7 +14,7 @@ bool print_hint(Syntax *syntax, int64_t value, char *text) {
     bool bypasses = value == LAST_USE && syntax_attribute(syntax, "scope") == SYSTEM_SCOPE;
     const char *word = bypasses ? word_for(syntax, hint_vocabulary(syntax), 8 | LAST_USE) : NULL;
     word = word ? word : word_for(syntax, hint_vocabulary(syntax), value);
-    return word ? append(text, "th:%s", word) : append(text, "th:0x%x", (int)value);
+    return word && append(text, "th:%s", word);
 }
 
 static bool names_system_scope(Syntax *syntax, CgenScanner *scanner) {

@@ -100,11 +100,10 @@ static const char *check_pair(Syntax *first) {
     second.instruction++;
     bool both_move = syntax_operation(first)->operand_count == 2 &&
                      syntax_operation(&second)->operand_count == 2;
-    bool shares_reads = syntax_has_feature(first, "pairs-share-reads");
-    for (uint32_t port = 0; port < 3 && !(both_move && shares_reads); port++) {
+    bool moves_freely = both_move && syntax_has_feature(first, "paired-moves-ignore-banks");
+    for (uint32_t port = 0; port < 3 && !moves_freely; port++) {
         const CgenOperand *x = port_operand(first, port), *y = port_operand(&second, port);
-        if (is_vgpr(x) && is_vgpr(y) && !((x->id ^ y->id) & (port == 2 ? 1 : 3)) &&
-            !(shares_reads && x->id == y->id))
+        if (is_vgpr(x) && is_vgpr(y) && !((x->id ^ y->id) & (port == 2 ? 1 : 3)))
             return "the sources of a pair must use different VGPR banks";
     }
     uint32_t counts[2] = {syntax_operation(first)->operand_count,

@@ -1,0 +1,29 @@
+/* For plugin authors: what is installed, and the description compiler.
+ *
+ * Each function returns a result that the caller frees, and never NULL. */
+#ifndef CGEN_PLUGINS_H
+#define CGEN_PLUGINS_H
+
+#include <cgen.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The output is a text with each plugin's path, requirement and processors, or its fault. */
+CGEN_API CgenResult *cgen_list_plugins(CgenSession *session);
+
+/* The output is a text about the target that the options choose: its features, parameters and
+ * formats or, if `instruction` is not NULL, the encodings of that operation or mnemonic. */
+CGEN_API CgenResult *cgen_describe(CgenSession *session, const CgenOptions *options,
+                                   const char *instruction);
+
+/* The output is the image of the description in a file or a folder. Unlike the rest of the library
+ * this reads files: those, and the ones that they extend. */
+CGEN_API CgenResult *cgen_compile_description(CgenSession *session, const char *path);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
