@@ -51,8 +51,9 @@ static uint64_t demand_on(const Function *function, const Node *node, const Form
     switch (node->operation) {
     case CGEN_OP_AND:
         return form->has_constant ? bits & form->constant : bits;
-    case CGEN_OP_OR:
-        return form->has_constant ? bits & ~form->constant : bits;
+    case CGEN_OP_OR: /* a disjoint one may be taken for a sum */
+        return form->has_constant && !(node->flags & CGEN_FLAG_DISJOINT) ? bits & ~form->constant
+                                                                         : bits;
     case CGEN_OP_XOR:
     case CGEN_OP_PHI:
         return bits;

@@ -45,6 +45,14 @@ static inline const CgenMemoryHooks *memory_of(const Function *function) {
     return function->compilation->family->memory;
 }
 
+static inline Node *terminator_node(const Function *function, Block block) {
+    return node_at(function, terminator_of(function, block));
+}
+
+static inline bool starts_with(const Function *function, Block block, CgenOperator operation) {
+    return node_at(function, function->blocks.items[block].first)->operation == operation;
+}
+
 /* Whether the node's operands, and the lanes that run it, say all about it. */
 static inline bool is_pure(const Node *node, uint32_t properties) {
     uint32_t impure = OPERATOR_READS_MEMORY | OPERATOR_WRITES_MEMORY | OPERATOR_HAS_EFFECTS;

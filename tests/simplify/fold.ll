@@ -76,3 +76,13 @@ define void @progression(ptr addrspace(3) %p, i32 %row, i32 %stride) {
   store volatile i32 %second, ptr addrspace(3) %p
   ret void
 }
+
+; The mask is what makes the OR a sum, which an instruction may take as its offset.
+; CHECK-LABEL: @disjoint_needs_its_mask
+; CHECK: [[EVEN:%[0-9]+]]: i32 = and
+; CHECK-NEXT: or [[EVEN]], 1 disjoint
+define i32 @disjoint_needs_its_mask(i32 %x) {
+  %even = and i32 %x, -2
+  %odd = or disjoint i32 %even, 1
+  ret i32 %odd
+}
