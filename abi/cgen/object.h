@@ -56,9 +56,11 @@ typedef struct CgenObjectServices {
     /* The module's symbols are numbered from 1 to below this. */
     uint32_t (*symbol_limit)(CgenContext *);
     const CgenSymbolSummary *(*summary)(CgenContext *, CgenSymbol);
-    /* A module flag's value; for "!name", that named metadata as a function's attribute would
-     * give it. NULL if there is none. */
+    /* A module flag's value, or NULL. */
     const char *(*module_flag)(CgenContext *, const char *name);
+    /* The next node of named metadata, as a function's attribute would give it, or NULL after the
+     * last. `position` starts at 0. */
+    const char *(*next_metadata)(CgenContext *, const char *name, uint32_t *position);
     /* Whether an option or attribute turned the feature on or off, rather than leaving it open. */
     bool (*is_chosen)(CgenContext *, const char *feature);
 

@@ -66,7 +66,8 @@ typedef struct CgenProgramHooks {
     /* Whether the variables of an address space lie in the object file. */
     bool (*is_stored)(CgenContext *, uint32_t space);
     /* Once registers are assigned: emits what goes first in the function, and then what goes
-     * before the last instruction of each block that has no successor. */
+     * before the last instruction of each block that has no successor. A kernel saves nothing, and
+     * is told of no register. */
     void (*prologue)(CgenContext *, const CgenRegisterUse *);
     void (*epilogue)(CgenContext *, const CgenInstruction *last);
     CgenCodeLayout (*code_layout)(CgenContext *);

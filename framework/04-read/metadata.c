@@ -133,7 +133,7 @@ static const char *as_lines(Reader *reader, const MetadataItem *items, uint32_t 
 static void apply_to_module(Reader *reader, Name name, Metadata list) {
     Module *module = reader->module;
     bool are_flags = name_is(name, "llvm.module.flags");
-    for (uint32_t index = 0; index < list.count && (are_flags || !index); index++) {
+    for (uint32_t index = 0; index < list.count && !name_is(name, "llvm.dbg.cu"); index++) {
         if (list.items[index].kind != METADATA_NODE)
             continue;
         Metadata node = reader->metadata(reader, (uint32_t)list.items[index].bits);

@@ -1,6 +1,9 @@
 #include "13-allocate/frame.h"
 
 #include "01-target/target.h"
+#include "03-ir/function.h"
+
+#include <cgen/memory.h>
 
 static void add_operands(const Target *target, const MachineInstruction *instruction,
                          CgenRegisterUse *use) {
@@ -55,7 +58,9 @@ CgenRegisterUse find_register_use(const MachineFunction *machine) {
 void build_frame(Compilation *compilation) {
     MachineFunction *machine = compilation->machine;
     const CgenProgramHooks *hooks = compilation->family->program;
-    CgenRegisterUse use = find_register_use(machine);
+    bool is_kernel = compilation->family->memory->is_kernel(&compilation->context,
+                                                            compilation->function->symbol);
+    CgenRegisterUse use = is_kernel ? (CgenRegisterUse){0} : find_register_use(machine);
     Code prologue = {0};
     machine->output = &prologue;
     machine->origin = 0;

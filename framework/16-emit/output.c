@@ -63,17 +63,24 @@ static const CgenSymbolSummary *summary(CgenContext *context, CgenSymbol symbol)
     return &object_of(context)->summaries[symbol];
 }
 
+static const char *next_value(const Attribute *entries, uint32_t count, const char *name,
+                              uint32_t *position) {
+    while (*position < count)
+        if (!strcmp(entries[(*position)++].name, name))
+            return entries[*position - 1].value;
+    return NULL;
+}
+
+/* The assembler has no module. */
 static const char *module_flag(CgenContext *context, const char *name) {
     const Module *module = compilation_of(context)->module;
-    if (!module)
-        return NULL;
-    bool is_metadata = *name == '!';
-    const Attribute *entries = is_metadata ? module->metadata.items : module->flags.items;
-    uint32_t count = is_metadata ? module->metadata.count : module->flags.count;
-    for (uint32_t index = 0; index < count; index++)
-        if (!strcmp(entries[index].name + (*entries[index].name == '!'), name + is_metadata))
-            return entries[index].value;
-    return NULL;
+    return module ? next_value(module->flags.items, module->flags.count, name, &(uint32_t){0})
+                  : NULL;
+}
+
+static const char *next_metadata(CgenContext *context, const char *name, uint32_t *position) {
+    const Module *module = compilation_of(context)->module;
+    return next_value(module->metadata.items, module->metadata.count, name, position);
 }
 
 static bool is_chosen(CgenContext *context, const char *name) {
@@ -147,6 +154,7 @@ const CgenObjectServices object_services = {
     .symbol_limit = symbol_limit,
     .summary = summary,
     .module_flag = module_flag,
+    .next_metadata = next_metadata,
     .is_chosen = is_chosen,
     .wants_text = wants_text,
     .print = print,

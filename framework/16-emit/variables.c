@@ -12,7 +12,11 @@ static CgenContents contents_of(const Symbol *variable) {
         return CGEN_CONTENTS_DATA; /* the loader writes the addresses */
     if (variable->is_constant)
         return CGEN_CONTENTS_CONSTANTS;
-    return variable->bytes || variable->section ? CGEN_CONTENTS_DATA : CGEN_CONTENTS_ZEROS;
+    const char *zeros = usual_section_name(CGEN_CONTENTS_ZEROS);
+    return variable->bytes ||
+                   (variable->section && strncmp(variable->section, zeros, strlen(zeros)) != 0)
+               ? CGEN_CONTENTS_DATA
+               : CGEN_CONTENTS_ZEROS;
 }
 
 static bool is_stored(Compilation *compilation, const Symbol *symbol) {
@@ -62,6 +66,11 @@ static void emit_variable(Object *object, CgenSymbol id, Symbol *variable) {
                               ? ".data.rel.ro"
                               : usual_section_name(contents);
     object_enter_section(object, variable->section ? variable->section : section, contents);
+    CgenContents held = current_section(object)->kind;
+    if (held != contents && held != CGEN_CONTENTS_DATA &&
+        (contents != CGEN_CONTENTS_CONSTANTS || held == CGEN_CONTENTS_ZEROS))
+        fail(object->compilation, variable->location, "section '%s' cannot hold the variable '%s'",
+             current_section(object)->name, variable->name);
     uint32_t alignment = object->summaries[id].alignment;
     object_align(object, alignment, 0);
     object_define(object, id);
@@ -109,25 +118,35 @@ static void emit_alias(Object *object, CgenSymbol id, const Symbol *alias) {
     print_address(object, meaning.symbol, meaning.addend);
 }
 
-/* LLVM's own variables are lists for its tools, and lie in no object. */
+/* These are lists for LLVM's tools, and lie in no object. */
 static bool is_bookkeeping(Compilation *compilation, const Symbol *variable) {
-    if (strncmp(variable->name, "llvm.", strlen("llvm.")) != 0)
-        return false;
-    if (!strncmp(variable->name, "llvm.global_", strlen("llvm.global_")) &&
-        variable->references.count)
-        fail(compilation, variable->location,
-             "global constructors and destructors are not supported; call them from a kernel");
-    return true;
+    if (!strcmp(variable->name, "llvm.global_ctors") ||
+        !strcmp(variable->name, "llvm.global_dtors")) {
+        if (variable->references.count)
+            fail(compilation, variable->location,
+                 "global constructors and destructors are not supported; call them from a kernel");
+        return true;
+    }
+    return !strcmp(variable->name, "llvm.used") || !strcmp(variable->name, "llvm.compiler.used") ||
+           (variable->section && !strcmp(variable->section, "llvm.metadata"));
+}
+
+static bool is_emitted(Compilation *compilation, const Symbol *symbol) {
+    return symbol->kind == SYMBOL_VARIABLE && symbol->is_defined &&
+           is_stored(compilation, symbol) && !is_bookkeeping(compilation, symbol);
 }
 
 void emit_variables(Compilation *compilation) {
     const Module *module = compilation->module;
     Object *object = compilation->object;
-    for (CgenSymbol id = 1; id < module->symbols.count; id++) {
-        Symbol *symbol = symbol_at(module, id);
-        if (symbol->kind == SYMBOL_VARIABLE && symbol->is_defined &&
-            is_stored(compilation, symbol) && !is_bookkeeping(compilation, symbol))
-            emit_variable(object, id, symbol);
+    /* The first variable in a named section decides whether it is writable, so those go first. */
+    for (int are_constant = 0; are_constant < 2; are_constant++) {
+        for (CgenSymbol id = 1; id < module->symbols.count; id++) {
+            Symbol *symbol = symbol_at(module, id);
+            if ((contents_of(symbol) == CGEN_CONTENTS_CONSTANTS) == are_constant &&
+                is_emitted(compilation, symbol))
+                emit_variable(object, id, symbol);
+        }
     }
     for (CgenSymbol id = 1; id < module->symbols.count; id++) {
         const Symbol *symbol = symbol_at(module, id);

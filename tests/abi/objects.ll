@@ -12,6 +12,7 @@
 ; CHECK-DAG: .Ltable@rel32@hi+12
 ; CHECK:     .section .data.rel.ro
 ; CHECK:     .quad counter+4
+; CHECK:     .section mixed,"aw"
 ; CHECK:     .set second, counter+4
 
 ; LOADABLE:     Type: DYN
@@ -26,6 +27,8 @@
 @counter = addrspace(1) global [2 x i32] [i32 1, i32 2]
 @cleared = weak protected addrspace(1) global [1000 x i32] zeroinitializer, align 64
 @pointers = addrspace(4) constant { i32, ptr addrspace(1) } { i32 7, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @counter, i64 4) }
+@fixed = addrspace(1) constant i32 1, section "mixed"
+@changing = addrspace(1) global i32 2, section "mixed"
 @outside = external addrspace(1) global i32
 @second = alias i32, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @counter, i64 4)
 

@@ -2,13 +2,18 @@
 ; LAUNCH: run --global-size 40 --local-size 40 i32[40]
 ; EXPECT 0: [(i + 1) * 3 + 5 + i + 7 + i * i for i in range(40)]
 
+@room = internal addrspace(3) global <32 x i32> poison
+
 define hidden i32 @last(i32 %x, i32 %y) noinline {
   %sum = add i32 %x, %y
   ret i32 %sum
 }
 
 define internal i32 @careless(i32 %x) noinline {
-  call void asm sideeffect "v_mov_b32 v40, 0\0As_mov_b32 s34, 0\0As_mov_b32 s35, 0", "~{v40},~{s34},~{s35}"()
+  %first = load volatile <32 x i32>, ptr addrspace(3) @room
+  %second = load volatile <16 x i32>, ptr addrspace(3) @room
+  store volatile <32 x i32> %first, ptr addrspace(3) @room
+  store volatile <16 x i32> %second, ptr addrspace(3) @room
   %product = mul i32 %x, 3
   ret i32 %product
 }

@@ -86,7 +86,7 @@ static CgenValue lower_alloca(CgenContext *context, const CgenNode *node) {
         FAIL(context, function_location(context), "an alloca cannot lie in address space %u",
              node->detail.access.space);
     if (node->flags & CGEN_FLAG_INVARIANT && ir_is_constant(context, node->operands[0], &bytes))
-        return lower_static_alloca(context, bytes, larger_of(alignment, WORD_BYTES));
+        return lower_static_alloca(context, bytes, alignment);
     return lower_dynamic_alloca(context, node->operands[0], alignment);
 }
 

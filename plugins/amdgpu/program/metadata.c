@@ -205,7 +205,7 @@ static bool takes_lds_pointer(CgenContext *context, const Kernel *kernel) {
 static bool applies(CgenContext *context, const Kernel *kernel, const Hidden *hidden) {
     switch (hidden->condition) {
     case IF_PRINTF:
-        return context->object->module_flag(context, "!llvm.printf.fmts");
+        return context->object->next_metadata(context, "llvm.printf.fmts", &(uint32_t){0});
     case IF_DYNAMIC_LDS:
         return kernel->has_dynamic_lds || takes_lds_pointer(context, kernel);
     case IF_NO_APERTURES:
@@ -282,7 +282,8 @@ Entry *describe_kernel(CgenContext *context, const Kernel *kernel, const Descrip
     (void)snprintf(symbol, size, "%s.kd", name);
     add_text(context, map, ".name", name);
     add_text(context, map, ".symbol", symbol);
-    const char *version = context->object->module_flag(context, "!opencl.ocl.version");
+    const char *version =
+        context->object->next_metadata(context, "opencl.ocl.version", &(uint32_t){0});
     add_text(context, map, ".language", version ? "OpenCL C" : NULL);
     add_numbers(context, map, ".language_version", version, 2);
     if (context->ir->attribute(context, kernel->symbol, "device-init"))
@@ -299,12 +300,23 @@ Entry *describe_kernel(CgenContext *context, const Kernel *kernel, const Descrip
     return map;
 }
 
+static void add_printf_formats(CgenContext *context, Entry *root) {
+    Entry *formats = new_entry(context, ENTRY_LIST);
+    uint32_t position = 0;
+    const char *format;
+    while ((format = context->object->next_metadata(context, "llvm.printf.fmts", &position)))
+        add_text(context, formats, NULL, format);
+    if (formats->count)
+        add_member(root, "amdhsa.printf", formats);
+}
+
 void write_metadata(CgenContext *context) {
     const ProgramState *state = program_state(context);
     Entry *root = new_entry(context, ENTRY_MAP);
     Entry *kernels = add_member(root, "amdhsa.kernels", new_entry(context, ENTRY_LIST));
     for (const Kernel *kernel = state->kernels; kernel; kernel = kernel->next)
         add_member(kernels, NULL, kernel->metadata);
+    add_printf_formats(context, root);
     add_text(context, root, "amdhsa.target", state->target);
     add_numbers(context, root, "amdhsa.version", state->version >= 5 ? "1.2" : "1.1", 2);
     print_document(context, root);

@@ -29,6 +29,16 @@ static Kernel *begin_kernel(CgenContext *context, CgenSymbol symbol) {
     return kernel;
 }
 
+/* Inline assembly may name registers because the convention keeps them. */
+static bool may_save_nothing(CgenContext *context, CgenSymbol symbol) {
+    const CgenSymbolSummary *summary = summary_of(context, symbol);
+    for (uint32_t index = 0; index < summary->operator_count; index++)
+        if (summary->operators[index] == CGEN_OP_INLINE_ASSEMBLY)
+            return false;
+    return summary->flags & CGEN_SYMBOL_INTERNAL && !(summary->flags & CGEN_SYMBOL_ADDRESS_TAKEN) &&
+           !program_state(context)->symbols[symbol].is_predicted;
+}
+
 Current *current_function(CgenContext *context) {
     Current *current = &program_state(context)->current;
     CgenSymbol symbol = context->ir->function(context);
@@ -39,9 +49,7 @@ Current *current_function(CgenContext *context) {
                          .has_calls = summary->callee_count ||
                                       summary->flags & CGEN_SYMBOL_CALLS_INDIRECTLY};
     current->possible = possible_inputs(context, symbol);
-    current->saves_nothing = summary->flags & CGEN_SYMBOL_INTERNAL &&
-                             !(summary->flags & CGEN_SYMBOL_ADDRESS_TAKEN) &&
-                             !program_state(context)->symbols[symbol].is_predicted;
+    current->saves_nothing = may_save_nothing(context, symbol);
     if (symbol_is_kernel(context, symbol))
         current->kernel = begin_kernel(context, symbol);
     return current;
