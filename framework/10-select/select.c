@@ -214,12 +214,13 @@ void select_instructions(Compilation *compilation) {
     Function *function = compilation->function;
     Arena *scratch = &compilation->scratch;
     MachineFunction *machine = compilation->machine = machine_new(compilation);
-    Walk walk = {.selector = {compilation,
-                              function,
-                              compilation->target,
-                              machine,
-                              {function, compilation->target, count_uses(function, scratch)},
-                              NEW_ARRAY(scratch, Home, function->values.count)}};
+    Walk walk = {
+        .selector = {.compilation = compilation,
+                     .function = function,
+                     .target = compilation->target,
+                     .machine = machine,
+                     .matcher = {function, compilation->target, count_uses(function, scratch)},
+                     .homes = NEW_ARRAY(scratch, Home, function->values.count)}};
     compilation->selector = &walk.selector;
     for (Position position = 0; position < function->lane_plan->count; position++)
         PUSH(machine->arena, machine->blocks, (MachineBlock){.kind = BLOCK_LANE});

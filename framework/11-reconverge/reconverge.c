@@ -9,6 +9,7 @@
 #include "11-reconverge/reconverge.h"
 
 #include "01-target/target.h"
+#include "03-ir/operators.h"
 #include "11-reconverge/flow.h"
 
 /* Up to so many instructions cost less to run without lanes than to jump over. */
@@ -108,7 +109,13 @@ static void open_masks(Flow *flow, Position position) {
 
 /* Skips */
 
-static bool is_harmless_without_lanes(const Target *target, const MachineInstruction *instruction) {
+/* What looks at other lanes may also write them, and they may be parked. */
+static bool is_harmless_without_lanes(const Compilation *compilation,
+                                      const MachineInstruction *instruction) {
+    const Target *target = compilation->target;
+    uint32_t origin = node_at(compilation->function, instruction->origin)->operation;
+    if (operator_properties(compilation, origin) & OPERATOR_CONVERGENT)
+        return false;
     if (is_pseudo(instruction))
         return instruction->operation != CGEN_PSEUDO_ASSEMBLY;
     for (uint32_t trait = 0; trait < CGEN_TRAIT_FIRST_DESCRIBED; trait++)
@@ -125,7 +132,7 @@ static bool runs_without_lanes(const Flow *flow, Position position, Position res
         code->count > LONGEST_UNSKIPPED_BLOCK)
         return false;
     for (uint32_t index = 0; index < code->count; index++)
-        if (!is_harmless_without_lanes(flow->machine->compilation->target, &code->items[index]))
+        if (!is_harmless_without_lanes(flow->machine->compilation, &code->items[index]))
             return false;
     return true;
 }

@@ -54,9 +54,12 @@ class Function:
         self.lines, self.entry, self.serial = [], [], 0
         kinds = INTEGERS + (VECTORS if generator.random() < 0.5 else [])
         count = generator.choice([2, 4, 8, 30])
-        self.variables = {uniform: [(self.allocate(kind), kind)
-                                    for kind in ["i32", *generator.choices(kinds, k=count)]]
-                          for uniform in (False, True)}
+        self.variables = {
+            uniform: [
+                (self.allocate(kind), kind) for kind in ["i32", *generator.choices(kinds, k=count)]
+            ]
+            for uniform in (False, True)
+        }
         self.array_words = generator.choice([4, 8, 64])
         self.array = self.allocate(f"[{self.array_words} x i32]")
 
@@ -83,8 +86,16 @@ class Function:
 
     def constant(self, kind):
         bits = width(kind)
-        number = self.random.choice([0, 1, -1, self.random.randrange(70), self.random.getrandbits(bits),
-                                     (1 << self.random.randrange(bits)) - self.random.randrange(2)])
+        number = self.random.choice(
+            [
+                0,
+                1,
+                -1,
+                self.random.randrange(70),
+                self.random.getrandbits(bits),
+                (1 << self.random.randrange(bits)) - self.random.randrange(2),
+            ]
+        )
         return splat(kind, number % (1 << bits))
 
     def convert(self, value, source, kind):
@@ -102,16 +113,32 @@ class Function:
     def variable(self, kind, uniform):
         pool = self.variables[uniform or self.random.random() < 0.3]
         pointer, own = self.random.choice(
-            [entry for entry in pool if entry[1] == kind and self.random.random() < 0.8] or pool)
-        return self.convert(self.emit(f"load {own}, ptr addrspace(5) {pointer}, align 4"), own, kind)
+            [entry for entry in pool if entry[1] == kind and self.random.random() < 0.8] or pool
+        )
+        return self.convert(
+            self.emit(f"load {own}, ptr addrspace(5) {pointer}, align 4"), own, kind
+        )
 
     def value(self, kind, uniform, depth=2):
         if depth <= 0 or self.random.random() < 0.15:
-            return self.constant(kind) if self.random.random() < 0.25 else self.variable(kind, uniform)
-        makers = [self.arithmetic] * 5 + [self.shift, self.shift, self.choice, self.bits,
-                                          self.division, self.floating, self.loaded, self.element]
-        maker = self.comparison if width(kind) == 1 and self.random.random() < 0.7 \
+            return (
+                self.constant(kind) if self.random.random() < 0.25 else self.variable(kind, uniform)
+            )
+        makers = [self.arithmetic] * 5 + [
+            self.shift,
+            self.shift,
+            self.choice,
+            self.bits,
+            self.division,
+            self.floating,
+            self.loaded,
+            self.element,
+        ]
+        maker = (
+            self.comparison
+            if width(kind) == 1 and self.random.random() < 0.7
             else self.random.choice(makers)
+        )
         return maker(kind, lambda wanted=kind: self.value(wanted, uniform, depth - 1))
 
     def arithmetic(self, kind, operand):
@@ -130,16 +157,36 @@ class Function:
 
     def comparison(self, kind, operand):
         compared = like(kind, self.random.choice(["i8", "i32", "i32", "i64"]))
-        return self.emit(f"icmp {self.random.choice(PREDICATES)} {compared} "
-                         f"{operand(compared)}, {operand(compared)}")
+        return self.emit(
+            f"icmp {self.random.choice(PREDICATES)} {compared} "
+            f"{operand(compared)}, {operand(compared)}"
+        )
 
     def choice(self, kind, operand):
         condition = self.random.choice(["i1", like(kind, "i1")])
-        return self.emit(f"select {condition} {operand(condition)}, {kind} {operand()}, {kind} {operand()}")
+        return self.emit(
+            f"select {condition} {operand(condition)}, {kind} {operand()}, {kind} {operand()}"
+        )
 
     def bits(self, kind, operand):
-        name = self.random.choice(["umin", "umax", "smin", "smax", "uadd.sat", "usub.sat", "sadd.sat",
-                                   "ssub.sat", "ctpop", "bitreverse", "ctlz", "cttz", "abs", "bswap"])
+        name = self.random.choice(
+            [
+                "umin",
+                "umax",
+                "smin",
+                "smax",
+                "uadd.sat",
+                "usub.sat",
+                "sadd.sat",
+                "ssub.sat",
+                "ctpop",
+                "bitreverse",
+                "ctlz",
+                "cttz",
+                "abs",
+                "bswap",
+            ]
+        )
         if name in ("ctlz", "cttz", "abs"):
             return self.intrinsic(name, kind, operand(), more=", i1 false")
         if name in ("ctpop", "bitreverse", "bswap"):
@@ -170,35 +217,56 @@ class Function:
         name = self.random.choice(["fadd", "fsub", "fmul", "fdiv"])
         result = self.emit(f"{name} {real} {number()}, {number()}")
         if self.random.random() < 0.4:
-            result = self.intrinsic(self.random.choice(["floor", "ceil", "trunc", "rint", "sqrt"]), real, result)
+            result = self.intrinsic(
+                self.random.choice(["floor", "ceil", "trunc", "rint", "sqrt"]), real, result
+            )
         if self.random.random() < 0.3:
             predicate = self.random.choice(FLOAT_PREDICATES)
-            return self.convert(self.emit(f"fcmp {predicate} {real} {result}, {number()}"), like(real, "i1"), kind)
-        rounded = self.emit(f"call {integer} @llvm.fptosi.sat.{suffix(integer)}.{suffix(real)}({real} {result})")
+            return self.convert(
+                self.emit(f"fcmp {predicate} {real} {result}, {number()}"), like(real, "i1"), kind
+            )
+        rounded = self.emit(
+            f"call {integer} @llvm.fptosi.sat.{suffix(integer)}.{suffix(real)}({real} {result})"
+        )
         return self.convert(rounded, integer, kind)
 
     def place(self, base, space, words, index, unit="i32"):
         masked = self.emit(f"and i32 {index}, {words - 1}")
-        return self.emit(f"getelementptr inbounds {unit}, ptr addrspace({space}) {base}, i32 {masked}")
+        return self.emit(
+            f"getelementptr inbounds {unit}, ptr addrspace({space}) {base}, i32 {masked}"
+        )
 
     def loaded(self, kind, operand):
         stored = self.random.choice(["i8", "i16", "i32", "i32", "i64", "<3 x i32>", "<4 x i8>"])
         unit, alignment = self.random.choice([("i32", 4), ("i32", 4), ("i8", 1), ("i16", 2)])
         pointer = self.place("%input", 1, INPUT_WORDS // 2, operand("i32"), unit)
-        pointer = self.emit(f"getelementptr inbounds i32, ptr addrspace(1) {pointer}, i32 {self.random.randrange(8)}")
-        return self.convert(self.emit(f"load {stored}, ptr addrspace(1) {pointer}, align {alignment}"), stored, kind)
+        pointer = self.emit(
+            f"getelementptr inbounds i32, ptr addrspace(1) {pointer}, "
+            f"i32 {self.random.randrange(8)}"
+        )
+        return self.convert(
+            self.emit(f"load {stored}, ptr addrspace(1) {pointer}, align {alignment}"), stored, kind
+        )
 
     def element(self, kind, operand):
         vector = self.random.choice(["<4 x i32>", "<4 x i8>", "<2 x i16>", "<2 x i64>"])
         length, element = shape(vector)
         first, second = (self.emit(f"and i32 {operand('i32')}, {length - 1}") for _ in range(2))
-        changed = self.emit(f"insertelement {vector} {operand(vector)}, {element} {operand(element)}, i32 {first}")
-        return self.convert(self.emit(f"extractelement {vector} {changed}, i32 {second}"), element, kind)
+        changed = self.emit(
+            f"insertelement {vector} {operand(vector)}, {element} {operand(element)}, i32 {first}"
+        )
+        return self.convert(
+            self.emit(f"extractelement {vector} {changed}, i32 {second}"), element, kind
+        )
 
     def memory_word(self):
         base, space, words = self.random.choice(
-            [(self.array, 5, self.array_words), ("%output", 1, OUTPUT_WORDS), ("%local", 3, 4)])
-        return self.place(base, space, words, self.value("i32", self.random.random() < 0.5, 1)), space
+            [(self.array, 5, self.array_words), ("%output", 1, OUTPUT_WORDS), ("%local", 3, 4)]
+        )
+        return (
+            self.place(base, space, words, self.value("i32", self.random.random() < 0.5, 1)),
+            space,
+        )
 
     def statement(self):
         uniform = self.random.random() < 0.4
@@ -213,10 +281,16 @@ class Function:
             return
         if roll < 0.82 and space != 5:
             name = self.random.choice(["add", "xchg", "umax", "xor", "nand", "sub"])
-            result = self.emit(f"atomicrmw {name} ptr addrspace({space}) {word}, i32 {self.value('i32', False)} monotonic")
+            result = self.emit(
+                f"atomicrmw {name} ptr addrspace({space}) {word}, "
+                f"i32 {self.value('i32', False)} monotonic"
+            )
         elif roll < 0.9 and self.callees:
-            result = self.emit(f"call i32 @{self.random.choice(self.callees)}(ptr addrspace(1) %input, "
-                               f"ptr addrspace(1) %output, ptr addrspace(3) %local, i32 {self.value('i32', False)}, i32 %n)")
+            result = self.emit(
+                f"call i32 @{self.random.choice(self.callees)}(ptr addrspace(1) %input, "
+                f"ptr addrspace(1) %output, ptr addrspace(3) %local, "
+                f"i32 {self.value('i32', False)}, i32 %n)"
+            )
         else:
             result = self.emit(f"load i32, ptr addrspace({space}) {word}")
         self.store(kind, self.convert(result, "i32", kind), pointer)
@@ -242,7 +316,10 @@ class Function:
             sides = self.random.sample([f"label %b{block + 1}", later()], 2)
             text = f"br i1 {self.value('i1', uniform)}, {sides[0]}, {sides[1]}"
         elif roll < 0.85:
-            cases = " ".join(f"i32 {case}, {later()}" for case in self.random.sample(range(8), self.random.randint(1, 7)))
+            cases = " ".join(
+                f"i32 {case}, {later()}"
+                for case in self.random.sample(range(8), self.random.randint(1, 7))
+            )
             selector = self.emit(f"and i32 {self.value('i32', uniform)}, 7")
             text = f"switch i32 {selector}, label %b{block + 1} [{cases}]"
         elif roll < 0.88:
@@ -254,11 +331,17 @@ class Function:
     def initialise(self):
         for uniform, variables in self.variables.items():
             for pointer, kind in variables:
-                word = self.emit(f"mul i32 {'%n' if uniform else '%id'}, {self.random.getrandbits(32) | 1}")
+                word = self.emit(
+                    f"mul i32 {'%n' if uniform else '%id'}, {self.random.getrandbits(32) | 1}"
+                )
                 mixed = self.emit(f"xor i32 {word}, {self.emit(f'lshr i32 {word}, 13')}")
                 self.store(kind, self.convert(mixed, "i32", kind), pointer)
         for index in range(self.array_words):
-            self.store("i32", self.emit(f"add i32 %id, {index}"), self.place(self.array, 5, self.array_words, index))
+            self.store(
+                "i32",
+                self.emit(f"add i32 %id, {index}"),
+                self.place(self.array, 5, self.array_words, index),
+            )
 
     def finish(self):
         total = "0"
@@ -283,20 +366,29 @@ class Function:
             self.terminator(block, count, uniform_share)
         self.lines.append(f"b{count}:")
         self.finish()
-        return "\n".join([f"define internal i32 @{name}(ptr addrspace(1) %input, ptr addrspace(1) %output, "
-                          f"ptr addrspace(3) %local, i32 %id, i32 %n) {attributes} {{",
-                          *self.entry, *self.lines, "}", ""])
+        return "\n".join(
+            [
+                f"define internal i32 @{name}(ptr addrspace(1) %input, ptr addrspace(1) %output, "
+                f"ptr addrspace(3) %local, i32 %id, i32 %n) {attributes} {{",
+                *self.entry,
+                *self.lines,
+                "}",
+                "",
+            ]
+        )
 
 
 KERNEL = """
 @shared = internal addrspace(3) global [{lanes} x [4 x i32]] poison, align 16
 
-define amdgpu_kernel void @kernel(ptr addrspace(1) noalias %input, ptr addrspace(1) noalias %all, i32 %n) {attributes} {{
+define amdgpu_kernel void @kernel(ptr addrspace(1) noalias %input, ptr addrspace(1) noalias %all,
+                                  i32 %n) {attributes} {{
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %output = getelementptr [{words} x i32], ptr addrspace(1) %all, i32 %id
   %local = getelementptr [4 x i32], ptr addrspace(3) @shared, i32 %id
   store <4 x i32> zeroinitializer, ptr addrspace(3) %local
-  %result = call i32 @body(ptr addrspace(1) %input, ptr addrspace(1) %output, ptr addrspace(3) %local, i32 %id, i32 %n)
+  %result = call i32 @body(ptr addrspace(1) %input, ptr addrspace(1) %output,
+                           ptr addrspace(3) %local, i32 %id, i32 %n)
   %last = getelementptr i32, ptr addrspace(1) %output, i32 {last}
   store i32 %result, ptr addrspace(1) %last
   ret void
@@ -335,8 +427,10 @@ class Program:
     def __init__(self, seed):
         generator = random.Random(seed)
         callees = [f"callee{number}" for number in range(generator.choice([0, 0, 0, 1, 2]))]
-        functions = "".join(Function(generator, callees[:number]).text(name, "noinline")
-                            for number, name in enumerate(callees))
+        functions = "".join(
+            Function(generator, callees[:number]).text(name, "noinline")
+            for number, name in enumerate(callees)
+        )
         functions += Function(generator, callees).text("body", "alwaysinline")
         self.input = [generator.getrandbits(32) for _ in range(INPUT_WORDS)]
         self.n = generator.getrandbits(31)
@@ -347,5 +441,10 @@ class Program:
         self.kernel = functions + KERNEL.format(attributes=budget, **sizes)
         for space in (", addrspace(5)", " addrspace(1)", " addrspace(3)", " addrspace(5)"):
             functions = functions.replace(space, "")
-        self.host = functions + HOST.format(input=", ".join(f"i32 {word}" for word in self.input), n=self.n,
-                                            input_words=INPUT_WORDS, size=self.output_size, **sizes)
+        self.host = functions + HOST.format(
+            input=", ".join(f"i32 {word}" for word in self.input),
+            n=self.n,
+            input_words=INPUT_WORDS,
+            size=self.output_size,
+            **sizes,
+        )

@@ -84,3 +84,37 @@ define i32 @divergent_callee(ptr %callee) {
   %more = add i32 %result, 1
   ret i32 %more
 }
+
+; A short block is run without lanes rather than jumped over, unless it could write a parked lane.
+; CHECK-LABEL: {{^}}short_block:
+; CHECK-NOT: s_cbranch
+; CHECK-LABEL: {{^}}short_block_writing_a_lane:
+; CHECK: s_cbranch_execz
+; CHECK: v_writelane_b32
+define float @short_block(i32 %n, float %x) {
+entry:
+  %c = icmp eq i32 %n, 0
+  br i1 %c, label %then, label %end
+then:
+  %a = call float @llvm.floor.f32(float %x)
+  %b = fmul float %a, %x
+  %d = fadd float %b, %a
+  %e = fmul float %d, %b
+  %f = fadd float %e, %d
+  br label %end
+end:
+  %result = phi float [%x, %entry], [%f, %then]
+  ret float %result
+}
+
+define i32 @short_block_writing_a_lane(i32 %n, i32 %x) {
+entry:
+  %c = icmp eq i32 %n, 0
+  br i1 %c, label %then, label %end
+then:
+  %written = call i32 @llvm.amdgcn.writelane.i32(i32 7, i32 3, i32 %x)
+  br label %end
+end:
+  %result = phi i32 [%x, %entry], [%written, %then]
+  ret i32 %result
+}
