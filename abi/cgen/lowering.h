@@ -19,12 +19,6 @@
 #define CGEN_CAST_FROM(bits) ((uint32_t)(bits)&0xffu)
 #define CGEN_CAST_TO(bits) ((uint32_t)(bits) >> 8)
 
-typedef enum CgenAtomicMethod {
-    CGEN_ATOMIC_NATIVE = 0,   /* one instruction */
-    CGEN_ATOMIC_BY_LOOP = 1,  /* around a compare-and-swap of at least a word */
-    CGEN_ATOMIC_UNSHARED = 2, /* no other thread sees the memory: a load and a store */
-} CgenAtomicMethod;
-
 typedef struct CgenLoweringHooks {
     uint32_t size;
     /* Whether the machine has this operation on values; `operand` is the type of the first one.
@@ -38,8 +32,12 @@ typedef struct CgenLoweringHooks {
     CgenValue (*rewrite)(CgenContext *, const CgenNode *);
     /* Likewise once the types are legal; memory accesses then have their `bytes`. */
     CgenValue (*lower)(CgenContext *, const CgenNode *);
-    /* For an ATOMIC or a COMPARE_SWAP. */
-    CgenAtomicMethod (*atomic_method)(CgenContext *, const CgenNode *);
+    /* Whether an ATOMIC or a COMPARE_SWAP is one instruction. If not, it becomes a loop around a
+     * compare-and-swap of at least a word. */
+    bool (*is_native_atomic)(CgenContext *, const CgenNode *);
+    /* Builds the condition under which such an access goes to memory that no other thread sees,
+     * and is to be a plain load and store. It is mostly a constant. */
+    CgenValue (*is_unshared)(CgenContext *, const CgenNode *);
     /* Whether calls pass two 16-bit elements of a vector in one word, or each in its own. */
     bool (*passes_pairs)(CgenContext *);
     /* A result of more words than this is stored through a hidden first parameter. */

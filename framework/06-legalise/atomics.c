@@ -88,6 +88,11 @@ static Value write_cell(Legaliser *self, const Cell *cell, Value contents, Value
     return binary(self, CGEN_OP_OR, others, placed);
 }
 
+static Value update_natively(Legaliser *self, Node node) {
+    node.detail.access.bytes = (uint8_t)(bits_of(self, node.type) / 8);
+    return legalise_opaque(self, &node);
+}
+
 static Value update_in_loop(Legaliser *self, const Node *node) {
     Cell cell = cell_of(self, node);
     Value guess = BUILD(self, CGEN_OP_LOAD, cell.type, OPERANDS(cell.address),
@@ -95,11 +100,23 @@ static Value update_in_loop(Legaliser *self, const Node *node) {
     Loop loop = begin_loop(self, 0, &guess, 1);
     Value expected = loop.variables[0];
     Value wanted = updated(self, node, read_cell(self, &cell, node->type, expected));
-    Value found = BUILD(self, CGEN_OP_COMPARE_SWAP, cell.type,
-                        OPERANDS(cell.address, expected, write_cell(self, &cell, expected, wanted)),
-                        .flags = node->flags, .detail.access = cell.access);
+    Node swap = {.operation = CGEN_OP_COMPARE_SWAP,
+                 .flags = node->flags,
+                 .type = cell.type,
+                 OPERANDS(cell.address, expected, write_cell(self, &cell, expected, wanted)),
+                 .detail.access = cell.access};
+    if (!self->hooks->is_native_atomic(self->context, &swap))
+        fail(self->compilation, self->function->cursor.location,
+             "%s has no atomic operation on %u bits", self->context->host->processor(self->context),
+             bits_of(self, cell.type));
+    Value found = update_natively(self, swap);
     end_loop(self, &loop, compare(self, UNEQUAL, found, expected), &found);
     return read_cell(self, &cell, node->type, found);
+}
+
+static Value update_shared(Legaliser *self, const Node *node) {
+    return self->hooks->is_native_atomic(self->context, node) ? update_natively(self, *node)
+                                                              : update_in_loop(self, node);
 }
 
 Value legalise_atomic(Legaliser *self, const Node *node) {
@@ -107,15 +124,6 @@ Value legalise_atomic(Legaliser *self, const Node *node) {
     if (bytes >> node->detail.access.alignment_log2 > 1)
         fail(self->compilation, self->function->cursor.location,
              "an atomic operation on %u bytes needs that alignment", bytes);
-    CgenAtomicMethod method = self->hooks->atomic_method(self->context, node);
-    if (method == CGEN_ATOMIC_UNSHARED)
-        return update_unshared(self, node);
-    if (method == CGEN_ATOMIC_NATIVE) {
-        Node native = *node;
-        native.detail.access.bytes = (uint8_t)bytes;
-        return legalise_opaque(self, &native);
-    }
-    if (node->operation == CGEN_OP_COMPARE_SWAP && bytes >= WORD_BYTES)
-        fail_to_legalise(self, node);
-    return update_in_loop(self, node);
+    Value is_unshared = self->hooks->is_unshared(self->context, node);
+    return expand_both_ways(self, node, is_unshared, update_unshared, update_shared);
 }

@@ -1,4 +1,4 @@
-/* Phis, switches, and the loops that expansions need. */
+/* Phis, switches, and the branches and loops that expansions need. */
 #include "06-legalise/legaliser.h"
 
 /* A value of this type, made of new phis at the cursor, which are added to `pieces`. Their
@@ -116,18 +116,35 @@ static Value continue_in(Legaliser *self, Block next, Value condition, Block tak
     return terminator;
 }
 
-static void set_loop_operands(Legaliser *self, const Loop *loop, uint32_t edge, Value terminator,
-                              const Value *values) {
+/* Gives new phis the value that comes along the edge from a terminator. */
+static void set_edge(Legaliser *self, const Ids *pieces, uint32_t edge, Value terminator,
+                     Value value) {
     Function *function = self->function;
     Cursor cursor = function->cursor;
     cursor_before(function, terminator);
-    for (uint32_t index = 0; index < loop->count; index++) {
-        const Ids *pieces = &loop->pieces[index];
-        set_operands(self, pieces->items, edge, values[index]);
-        for (uint32_t at = 0; at < pieces->count; at++)
-            node_blocks(node_at(function, pieces->items[at]))[edge] = function->cursor.block;
-    }
+    set_operands(self, pieces->items, edge, value);
+    for (uint32_t index = 0; index < pieces->count; index++)
+        node_blocks(node_at(function, pieces->items[index]))[edge] = function->cursor.block;
     function->cursor = cursor;
+}
+
+Value expand_both_ways(Legaliser *self, const Node *node, Value condition, Expansion *chosen,
+                       Expansion *otherwise) {
+    if (is_constant(self->function, condition))
+        return (constant_bits(self->function, condition) ? chosen : otherwise)(self, node);
+    Block first = block_new(self->function);
+    Block second = block_new(self->function);
+    Block join = block_new(self->function);
+    continue_in(self, first, condition, first, second);
+    Value first_value = chosen(self, node);
+    Value first_end = continue_in(self, second, 0, join, 0);
+    Value second_value = otherwise(self, node);
+    Value second_end = continue_in(self, join, 0, join, 0);
+    Ids pieces = {0};
+    Value merged = new_phis(self, node->type, phi_from(self, (Block[]){0, 0}, 2), &pieces);
+    set_edge(self, &pieces, 0, first_end, first_value);
+    set_edge(self, &pieces, 1, second_end, second_value);
+    return merged;
 }
 
 Loop begin_loop(Legaliser *self, Value guard, const Value *initial, uint32_t count) {
@@ -137,14 +154,16 @@ Loop begin_loop(Legaliser *self, Value guard, const Value *initial, uint32_t cou
         guard = 0;
     Value entry = continue_in(self, loop.body, guard, loop.body, loop.exit);
     Node phi = phi_from(self, (Block[]){0, 0}, 2);
-    for (uint32_t index = 0; index < count; index++)
+    for (uint32_t index = 0; index < count; index++) {
         loop.variables[index] =
             new_phis(self, type_at(self, initial[index]), phi, &loop.pieces[index]);
-    set_loop_operands(self, &loop, 0, entry, initial);
+        set_edge(self, &loop.pieces[index], 0, entry, initial[index]);
+    }
     return loop;
 }
 
 void end_loop(Legaliser *self, const Loop *loop, Value again, const Value *next) {
-    set_loop_operands(self, loop, 1, continue_in(self, loop->exit, again, loop->body, loop->exit),
-                      next);
+    Value latch = continue_in(self, loop->exit, again, loop->body, loop->exit);
+    for (uint32_t index = 0; index < loop->count; index++)
+        set_edge(self, &loop->pieces[index], 1, latch, next[index]);
 }

@@ -238,6 +238,12 @@ void open_phi(Legaliser *self, Value value);
 void close_phis(Legaliser *self, const Block *exits);
 void legalise_switch(Legaliser *self, Value value);
 
+typedef Value Expansion(Legaliser *self, const Node *node);
+
+/* Branches on the condition, and merges the values of the two expansions. */
+Value expand_both_ways(Legaliser *self, const Node *node, Value condition, Expansion *chosen,
+                       Expansion *otherwise);
+
 enum { LOOP_VARIABLE_LIMIT = 4 };
 
 typedef struct Loop {

@@ -4,32 +4,23 @@
  * or a stand-in. */
 #include "06-legalise/legaliser.h"
 
-enum { MEMBER_LIMIT = 1 << 16 };
-
 Type without_pointers(const Legaliser *self, Type type) {
     if (CGEN_KIND_OF(type) != CGEN_KIND_POINTER)
         return type;
     return CGEN_VECTOR(CGEN_INTEGER(bits_of(self, CGEN_ELEMENT_OF(type))), CGEN_LENGTH_OF(type));
 }
 
-static _Noreturn void fail_as_too_large(Legaliser *self, const char *what, uint32_t limit) {
-    fail(self->compilation, self->function->cursor.location,
-         "a value of more than %u %s does not fit in registers; keep it in memory", limit, what);
-}
-
 Type tuple_type(Legaliser *self, uint32_t words) {
     if (words > CGEN_TYPE_FIELD_MAX)
-        fail_as_too_large(self, "words", CGEN_TYPE_FIELD_MAX);
+        fail(self->compilation, self->function->cursor.location,
+             "a value of more than %u words does not fit in registers; keep it in memory",
+             CGEN_TYPE_FIELD_MAX);
     return words > 1 ? CGEN_VECTOR(CGEN_I32, words) : words ? CGEN_I32 : CGEN_VOID;
 }
 
 uint32_t member_count(Legaliser *self, Type type) {
-    if (!is_aggregate(type))
-        return CGEN_LENGTH_OF(type);
-    if (type_size(self->module, type) > (uint64_t)MEMBER_LIMIT * WORD_BYTES ||
-        type_member_count(self->module, type) > MEMBER_LIMIT)
-        fail_as_too_large(self, "words", MEMBER_LIMIT);
-    return (uint32_t)type_member_count(self->module, type);
+    return is_aggregate(type) ? (uint32_t)type_member_count(self->module, type)
+                              : CGEN_LENGTH_OF(type);
 }
 
 Type member_type(const Legaliser *self, Type type, uint32_t index) {
@@ -321,6 +312,9 @@ Value member_at(Legaliser *self, Value whole, uint32_t index) {
 }
 
 Value *members_of(Legaliser *self, Value whole) {
+    const Node *node = node_at(self->function, whole);
+    if (node->operation == CGEN_OP_COMPOSE)
+        return arena_copy(self->arena, node->operands, node->operand_count * sizeof(Value));
     uint32_t count = member_count(self, type_at(self, whole));
     Value *members = new_values(self, count);
     for (uint32_t index = 0; index < count; index++)

@@ -264,7 +264,8 @@ const CgenLoweringHooks lowering_hooks = {
     .is_legal = is_legal,
     .rewrite = rewrite,
     .lower = lower,
-    .atomic_method = atomic_method,
+    .is_native_atomic = is_native_atomic,
+    .is_unshared = is_unshared,
     .passes_pairs = passes_pairs,
     .result_words = 32,
 };

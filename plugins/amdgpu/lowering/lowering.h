@@ -69,7 +69,8 @@ CgenValue cast_between_spaces(CgenContext *context, CgenType type, CgenValue poi
                               uint64_t spaces, bool may_be_null);
 CgenValue rewrite_access(CgenContext *context, const CgenNode *node);
 CgenValue widen_constant_load(CgenContext *context, const CgenNode *node);
-CgenAtomicMethod atomic_method(CgenContext *context, const CgenNode *node);
+bool is_native_atomic(CgenContext *context, const CgenNode *node);
+CgenValue is_unshared(CgenContext *context, const CgenNode *node);
 
 /* intrinsics.c */
 CgenValue rewrite_intrinsic(CgenContext *context, const CgenNode *node);

@@ -154,14 +154,22 @@ static bool is_native_integer_atomic(CgenContext *context, CgenAccess access) {
            is_marked(context, access, "amdgpu.no.fine.grained.memory");
 }
 
-CgenAtomicMethod atomic_method(CgenContext *context, const CgenNode *node) {
+bool is_native_atomic(CgenContext *context, const CgenNode *node) {
     CgenAccess access = node->detail.access;
-    if (access.space == SPACE_PRIVATE)
-        return CGEN_ATOMIC_UNSHARED;
-    bool is_native = bits_in(node->type) == 32 || bits_in(node->type) == 64;
-    if (is_native && node->operation == CGEN_OP_ATOMIC)
-        is_native = access.atomic >= CGEN_ATOMIC_FADD && access.atomic <= CGEN_ATOMIC_FMINIMUM
-                        ? is_native_float_atomic(context, node->type, access)
-                        : is_native_integer_atomic(context, access);
-    return is_native ? CGEN_ATOMIC_NATIVE : CGEN_ATOMIC_BY_LOOP;
+    if (bits_in(node->type) != 32 && bits_in(node->type) != 64)
+        return false;
+    if (node->operation == CGEN_OP_COMPARE_SWAP)
+        return true;
+    return access.atomic >= CGEN_ATOMIC_FADD && access.atomic <= CGEN_ATOMIC_FMINIMUM
+               ? is_native_float_atomic(context, node->type, access)
+               : is_native_integer_atomic(context, access);
+}
+
+/* Scratch is interleaved by words, so a flat atomic on two of them would miss the second. */
+CgenValue is_unshared(CgenContext *context, const CgenNode *node) {
+    CgenAccess access = node->detail.access;
+    if (access.space == SPACE_FLAT && bits_in(node->type) > 32 &&
+        !is_marked(context, access, "noalias.addrspace"))
+        return INTRINSIC(context, CGEN_I1, "amdgcn.is.private", node->operands[0]);
+    return ir_constant(context, CGEN_I1, access.space == SPACE_PRIVATE);
 }
