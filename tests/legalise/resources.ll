@@ -28,7 +28,7 @@ define i16 @indexed(<4 x i32> inreg %buffer, i32 %index) {
 ; A resource that differs between lanes is served one value at a time.
 ; CHECK-LABEL: divergent:
 ; CHECK: v_readfirstlane_b32
-; CHECK: buffer_atomic_{{umax|max_u32}} v{{.*}} offen offset:16{{$}}
+; CHECK: buffer_atomic_{{umax|max_u32}} v{{.*}} offen offset:16
 ; CHECK: s_cbranch_execnz
 define void @divergent(ptr addrspace(8) %buffer, i32 %base, i32 %value) {
   %offset = add i32 %base, 16

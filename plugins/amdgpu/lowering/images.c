@@ -62,8 +62,9 @@ static bool add_group(Image *image, uint32_t count) {
     while (count) {
         CgenValue word = operand_of(context, image->node, image->next++);
         if (--count && is_short) {
+            CgenValue high = operand_of(context, image->node, image->next++);
             word = IR_BUILD(context, CGEN_OP_COMPOSE, CGEN_VECTOR(ir_type(context, word), 2),
-                            IR_OPERANDS(word, operand_of(context, image->node, image->next++)));
+                            IR_OPERANDS(word, high));
             count--;
         }
         if (image->words == ADDRESS_LIMIT)
@@ -133,6 +134,12 @@ static CgenType moved_type(const Image *image, CgenType declared) {
     return component_layout(image->context, CGEN_VECTOR(CGEN_ELEMENT_OF(declared), count));
 }
 
+/* Some processors count the registers of 16-bit data as if it were not packed. */
+static bool miscounts_short_data(const Image *image) {
+    return (has_part(image, "gather4") && has_feature(image->context, "image-gather4-d16-bug")) ||
+           (has_part(image, "store") && has_feature(image->context, "image-store-d16-bug"));
+}
+
 /* The first words of a value, with undefined ones behind it as needed. */
 static CgenValue padded(CgenContext *context, CgenType type, CgenValue value) {
     return ir_part(context, type,
@@ -153,6 +160,8 @@ CgenValue rewrite_image_intrinsic(CgenContext *context, const CgenNode *node) {
     CgenType declared = node->type ? node->type : ir_type(context, node->operands[0]);
     CgenType moved = is_atomic ? declared : moved_type(&image, declared);
     image.control.has_short_data = !is_atomic && CGEN_WIDTH_OF(declared) == 16;
+    if (image.control.has_short_data && miscounts_short_data(&image))
+        refuse_intrinsic(context, node, "cannot move 16-bit data on this processor; use 32 bits");
     image.control.is_unnormalised =
         image.control.is_sampled && immediate_operand(context, node, image.next + 2);
     image.control.operation = find_operation(&image, has_short_gradients);

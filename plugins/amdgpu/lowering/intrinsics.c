@@ -16,7 +16,8 @@ bool skip_prefix(const char **text, const char *prefix) {
 }
 
 void refuse_intrinsic(CgenContext *context, const CgenNode *node, const char *reason) {
-    FAIL(context, ir_place(context), "'llvm.amdgcn.%s' %s", intrinsic_name(context, node), reason);
+    FAIL(context, ir_place(context), "'llvm.%s' %s",
+         context->ir->operator_name(context, node->operation), reason);
 }
 
 CgenValue operand_of(CgenContext *context, const CgenNode *node, uint32_t index) {
