@@ -122,12 +122,21 @@ static bool is_function(CgenContext *context, CgenSymbol symbol) {
     return summary_of(context, symbol)->flags & CGEN_SYMBOL_FUNCTION;
 }
 
-static void reach_pointed_to(CgenContext *context, uint32_t *count) {
+static void list_pointed_to(CgenContext *context, ProgramState *state) {
     uint32_t limit = context->object->symbol_limit(context);
+    CgenSymbol *next = state->pointed_to = allocate_in_module(context, limit * sizeof(CgenSymbol));
     for (CgenSymbol symbol = 1; symbol < limit; symbol++)
         if (summary_of(context, symbol)->flags & CGEN_SYMBOL_ADDRESS_TAKEN &&
             is_function(context, symbol) && !symbol_is_kernel(context, symbol))
-            reach(program_state(context), symbol, count);
+            *next++ = symbol;
+}
+
+static void reach_pointed_to(CgenContext *context, uint32_t *count) {
+    ProgramState *state = program_state(context);
+    if (!state->pointed_to)
+        list_pointed_to(context, state);
+    for (const CgenSymbol *symbol = state->pointed_to; *symbol; symbol++)
+        reach(state, *symbol, count);
 }
 
 uint32_t walk_from(CgenContext *context, CgenSymbol root) {

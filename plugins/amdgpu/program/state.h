@@ -149,6 +149,7 @@ typedef struct ProgramState {
     SymbolState *symbols;
     CgenSymbol *reached; /* the result of the latest walk */
     uint32_t visit;
+    CgenSymbol *pointed_to;      /* the functions whose address is taken, ended by 0 */
     uint32_t shared_dynamic_lds; /* where dynamic LDS starts for the functions that name it */
     Usage largest;               /* over all functions other than kernels */
     Kernel *kernels, *last_kernel;
