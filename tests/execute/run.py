@@ -42,7 +42,7 @@ class Failure(Exception):
 def run(*command):
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     if done.returncode:
-        raise Failure(f"{Path(command[0]).name} ended with {done.returncode}: {done.stderr.strip()}")
+        raise Failure(f"{Path(command[0]).name}, status {done.returncode}: {done.stderr.strip()}")
     return done.stdout
 
 
