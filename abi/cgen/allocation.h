@@ -6,6 +6,7 @@
 #ifndef CGEN_ABI_ALLOCATION_H
 #define CGEN_ABI_ALLOCATION_H
 
+#include <cgen/description.h>
 #include <cgen/instruction.h>
 
 enum { CGEN_BANK_LIMIT = 3, CGEN_REGISTER_LIMIT = 1024 };
@@ -39,8 +40,10 @@ typedef struct CgenRegisterRules {
     uint8_t swap_cost[CGEN_BANK_LIMIT];
     uint32_t mask_register;    /* where a lane mask lets instructions take shorter forms */
     uint32_t discard_register; /* takes a lane mask that nothing reads; 0 if there is none */
-    /* Whether a load of several words into the bank may share no register with its sources. */
-    bool loads_early[CGEN_BANK_LIMIT];
+    /* Operations with one of these traits write a first result of several words early. */
+    CgenTraitSet early;
+    /* With one of these, an early result may yet lie exactly where the third source does. */
+    CgenTraitSet in_place;
     bool issues_pairs;
     /* How many scalars are spilled into one whole-wave register; 0 if they go to memory. */
     uint32_t scalars_per_register;

@@ -118,6 +118,22 @@ static void pass_source(Gauge *gauge, Operand *source) {
     set_dying(source, dying);
 }
 
+/* Ties a sum to its addend for as long as that dies there. */
+static void tie_if_possible(const MachineFunction *machine, const MachineInstruction *instruction) {
+    enum { ADDEND = 3 };
+    Operand *result = &instruction->operands[0], *addend = &instruction->operands[ADDEND];
+    bool can_tie = is_virtual(addend) && addend->size == result->size && dies_wholly(addend) &&
+                   bank_of(machine, addend->id) == bank_of(machine, result->id);
+    FOR_EACH_OPERAND(instruction, other) {
+        if (other != addend && is_virtual_source(other) && other->id < addend->id + addend->size &&
+            addend->id < other->id + other->size)
+            can_tie = false;
+    }
+    result->flags =
+        (uint8_t)((result->flags & ~CGEN_OPERAND_TIED) | (can_tie ? CGEN_OPERAND_TIED : 0));
+    addend->flags = result->flags & CGEN_OPERAND_TIED;
+}
+
 /* Early results, and tied ones that cannot take over their source, coexist with all sources. */
 static void count_early_results(Gauge *gauge, const MachineInstruction *instruction) {
     FOR_EACH_OPERAND(instruction, result) {
@@ -163,6 +179,9 @@ static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction
         if (is_virtual_source(operand))
             pass_source(gauge, operand);
     }
+    if (flags & CGEN_OPERAND_EARLY &&
+        has_any_trait(gauge->machine, instruction, &gauge->machine->allocation->rules.in_place))
+        tie_if_possible(gauge->machine, instruction);
     if (flags & (CGEN_OPERAND_EARLY | CGEN_OPERAND_TIED))
         count_early_results(gauge, instruction);
 }

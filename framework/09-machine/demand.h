@@ -105,6 +105,17 @@ static inline bool destroys_usable(const RegisterSet *usable, const Operand *ope
     return false;
 }
 
+static inline bool has_any_trait(const MachineFunction *machine,
+                                 const MachineInstruction *instruction,
+                                 const CgenTraitSet *traits) {
+    uint64_t common = 0;
+    for (uint32_t word = 0; !is_pseudo(instruction) && word < CGEN_TRAIT_WORDS; word++)
+        common |= traits->words[word] &
+                  target_operation(machine->compilation->target, instruction->operation)
+                      ->traits.words[word];
+    return common;
+}
+
 /* The source that a tied result overwrites, or the reverse; NULL if there is none. */
 Operand *tied_partner(const MachineInstruction *instruction, const Operand *operand);
 

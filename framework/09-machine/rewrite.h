@@ -53,11 +53,14 @@ static inline void replace_code(MachineFunction *machine, MachineBlock *block, c
     splice_code(machine, block, 0, block->code.count, code);
 }
 
-/* Adds code that is to run last in a block, though before its branch. */
+/* Adds code that is to run last in a block, though before its branch, and glued if that is. */
 static inline void append_to_block(MachineFunction *machine, MachineBlock *block,
                                    const Code *code) {
     uint32_t end = block->code.count - (block->successors[WAVE_EDGES].count > 1);
+    uint32_t glue = end < block->code.count ? LAST(block->code).flags & CGEN_INSTRUCTION_GLUED : 0;
     splice_code(machine, block, end, end, code);
+    for (uint32_t index = end; index < end + code->count; index++)
+        block->code.items[index].flags |= glue;
 }
 
 /* The place of a block among the predecessors of its only successor. */

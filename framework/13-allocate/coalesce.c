@@ -75,15 +75,6 @@ static void join_names(Coalescer *coalescer, const MachineInstruction *copy) {
     }
 }
 
-static bool loads_early(const MachineFunction *machine, const MachineInstruction *instruction,
-                        const Operand *result) {
-    return result->size > 1 &&
-           machine->allocation->rules.loads_early[bank_of(machine, result->id)] &&
-           !is_pseudo(instruction) &&
-           operation_has_trait(machine->compilation->target, instruction->operation,
-                               CGEN_TRAIT_READS_MEMORY);
-}
-
 static void note_tuples(Coalescer *coalescer, const MachineInstruction *instruction) {
     FOR_EACH_OPERAND(instruction, operand) {
         if (!is_virtual_result(operand))
@@ -92,7 +83,9 @@ static void note_tuples(Coalescer *coalescer, const MachineInstruction *instruct
             fail(coalescer->machine->compilation, instruction->location,
                  "a value of %u registers is wider than the limit of %d", operand->size,
                  TUPLE_LIMIT);
-        if (loads_early(coalescer->machine, instruction, operand))
+        if (operand->size > 1 && operand == instruction->operands &&
+            has_any_trait(coalescer->machine, instruction,
+                          &coalescer->machine->allocation->rules.early))
             operand->flags |= CGEN_OPERAND_EARLY;
         for (uint32_t word = 0; word < operand->size; word++)
             coalescer->names[operand->id + word] = (UnitName){0, (uint8_t)word, operand->size};

@@ -145,6 +145,11 @@ static void add_first(CgenRegisterSet *set, Bank bank, uint32_t count) {
     *word |= (UINT64_C(1) << count) - 1;
 }
 
+static void add_trait(CgenContext *context, CgenTraitSet *set, const char *name) {
+    uint32_t trait = required_name(context, CGEN_NAME_TRAIT, name);
+    set->words[trait / 64] |= UINT64_C(1) << trait % 64;
+}
+
 void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegisterRules *rules) {
     if (!allocation_state(context))
         family_of(context)->allocation =
@@ -171,8 +176,11 @@ void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegister
     rules->mask_register = REGISTER_VCC;
     rules->discard_register = has_feature(context, "discards-results") ? REGISTER_NULL : 0;
     rules->scalars_per_register = family_of(context)->wave_size;
-    /* A scalar load that is replayed after a page fault reads its address again. */
-    rules->loads_early[BANK_SGPR] = has_feature(context, "xnack-support");
+    add_trait(context, &rules->in_place, "sums_in_place");
+    if (has_feature(context, "xnack-support"))
+        add_trait(context, &rules->early, "replayed_load");
+    if (has_feature(context, "mad-intra-fwd-bug"))
+        add_trait(context, &rules->early, "wide_multiply_add");
 }
 
 /* How many SGPRs, from the first, hold so many values together with VCC. */
