@@ -13,7 +13,6 @@ enum {
     CGEN_SECTION_PATTERN_NODES,        /* CgenPatternNode */
     CGEN_SECTION_PATTERN_INSTRUCTIONS, /* CgenPatternInstruction */
     CGEN_SECTION_PATTERN_OPERANDS,     /* CgenPatternOperand */
-    CGEN_SECTION_EARLY_RESULTS,        /* CgenEarlyResult */
 };
 
 /* Where a pattern leaves its value. The first three are the banks' roles, as in ir.h. */
@@ -86,10 +85,5 @@ typedef struct CgenPattern {
     uint16_t requirement; /* its own, and that of all that it emits */
     uint32_t hook; /* if not 0, the family's hook that writes its one instruction's operands */
 } CgenPattern;
-
-/* Where the requirement holds, the operation's first result shares no register with a source. */
-typedef struct CgenEarlyResult {
-    uint16_t operation, requirement;
-} CgenEarlyResult;
 
 #endif

@@ -190,15 +190,6 @@ static Operand move_misfits(Fitter *fitter, const MachineInstruction *instructio
     }
 }
 
-static void mark_early_result(const Target *target, const MachineInstruction *instruction) {
-    const CgenEarlyResult *records =
-        TARGET_RECORDS(target, CgenEarlyResult, CGEN_SECTION_EARLY_RESULTS);
-    for (uint32_t left = target_count(target, (CgenSectionId)CGEN_SECTION_EARLY_RESULTS); left--;)
-        if (records[left].operation == instruction->operation &&
-            target->holds[records[left].requirement])
-            instruction->operands[0].flags |= CGEN_OPERAND_EARLY;
-}
-
 static void fit_instruction(Fitter *fitter, MachineInstruction instruction) {
     MachineFunction *machine = fitter->machine;
     uint32_t count = target_operation(fitter->target, instruction.operation)->operand_count;
@@ -213,7 +204,6 @@ static void fit_instruction(Fitter *fitter, MachineInstruction instruction) {
         if (count)
             fit_tied_source(fitter, &instruction, &operands[count - 1]);
     }
-    mark_early_result(fitter->target, &instruction);
     PUSH(machine->arena, *machine->output, instruction);
     if (wanted.size)
         emit_copy(machine, (Operand[]){wanted, virtual_operand(operands->id, operands->size)}, 2);

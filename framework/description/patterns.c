@@ -1,4 +1,4 @@
-/* The statements `hook`, `early`, `select` and `each`, and the ranked lists that they become. */
+/* The statements `hook`, `select` and `each`, and the ranked lists that they become. */
 #include "description/pattern.h"
 
 #include <glib.h>
@@ -28,15 +28,6 @@ static void read_hook(Description *description, Line *line) {
     if (number < 1 || number > UINT16_MAX)
         line_fail(line, "a hook's number is from 1 to %d", UINT16_MAX);
     description_declare(line, NAME_PATTERN_HOOK, name, (uint32_t)number);
-}
-
-static void read_early(Description *description, Line *line) {
-    Ids operations = matching_operations(line, line_take(line, "operations"));
-    uint32_t requirement = line_take_requirement(line);
-    for (uint32_t index = 0; index < operations.count; index++) {
-        CgenEarlyResult record = {(uint16_t)operations.items[index], (uint16_t)requirement};
-        APPEND_RECORD(description, CGEN_SECTION_EARLY_RESULTS, record);
-    }
 }
 
 /* A bit for each CgenGoal. */
@@ -189,7 +180,6 @@ static void write_lists(Description *description) {
 
 const StatementKind pattern_statements[] = {
     {"hook", read_hook, NULL},
-    {"early", read_early, NULL},
     {"select", read_pattern, NULL},
     {"each", read_each, write_lists},
     {0},
