@@ -48,7 +48,7 @@ void settle_rules(MachineFunction *machine);
 /* Computes liveness and measures again, under the rules as they now stand. */
 void measure_function(MachineFunction *machine);
 /* Notes the block's demand, and which units die where. */
-void measure_block(MachineFunction *machine, uint32_t block);
+void measure_block(MachineFunction *machine, uint32_t number);
 /* Notes that up to so many more units are alive throughout a block, which does not name them. */
 void add_passing_units(MachineFunction *machine, uint32_t block, const CgenDemand *units);
 BlockDemand demand_of_blocks(const MachineFunction *machine, uint32_t first, uint32_t end);

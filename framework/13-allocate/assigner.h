@@ -67,8 +67,8 @@ void arrange(Assigner *assigner, const MachineInstruction *instruction);
 
 /* In edges.c. */
 
-void enter_block(Assigner *assigner, uint32_t block);
-void leave_block(Assigner *assigner, uint32_t block);
+void enter_block(Assigner *assigner, uint32_t number);
+void leave_block(Assigner *assigner, uint32_t number);
 /* Adds the moves that take each block's homes to those of its successor. */
 void connect_blocks(Assigner *assigner);
 

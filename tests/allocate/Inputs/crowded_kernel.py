@@ -98,7 +98,8 @@ class Kernel:
     def controller(self, uniform):
         """A variable that decides a branch, and whether all lanes then go the same way."""
         is_scalar = self.random.random() < 0.5
-        return self.random.choice(self.scalars if is_scalar else self.vectors), uniform and is_scalar
+        name = self.random.choice(self.scalars if is_scalar else self.vectors)
+        return name, uniform and is_scalar
 
     def branch(self, uniform, depth):
         name, uniform = self.controller(uniform)
@@ -143,8 +144,8 @@ class Kernel:
         simple = [self.arithmetic] * 5 + [self.rotation, self.wide_shift, self.load] * 2
         simple += [self.constant] + [self.call] * (self.table[0] % 3 == 0)
         steps = [self.random.choice([self.branch, self.loop])(uniform, depth)
-                 if depth < 3 and self.random.random() < 0.2 else self.random.choice(simple)(uniform)
-                 for _ in range(length)]
+                 if depth < 3 and self.random.random() < 0.2
+                 else self.random.choice(simple)(uniform) for _ in range(length)]
         return lambda v: [step(v) for step in steps]
 
     def write_body(self):
