@@ -392,11 +392,10 @@ typedef enum CgenSlotFlag {
     CGEN_SLOT_REPEATED = 1 << 7,   /* an attribute that the next slot holds too */
     CGEN_SLOT_PACKS_HALF = 1 << 8, /* a per-lane code's bit 7 says which half is meant */
     CGEN_SLOT_NO_COMMA = 1 << 9,   /* follows the operand before it after a space */
-    CGEN_SLOT_CONSTANT = 1 << 10,  /* an attribute that can only have its default */
-    CGEN_SLOT_UNCOUNTED = 1 << 11, /* does not count against `scalar_limit` */
-    CGEN_SLOT_WRITTEN = 1 << 12,   /* an attribute that the text must give */
-    CGEN_SLOT_BARE = 1 << 13,      /* an attribute that is written as one more operand */
-    CGEN_SLOT_BANK_BIT = 1 << 14,  /* a constant leaves the code's top bit to other slots */
+    CGEN_SLOT_WRITTEN = 1 << 10,   /* an attribute that the text must give */
+    CGEN_SLOT_BARE = 1 << 11,      /* an attribute that is written as one more operand */
+    CGEN_SLOT_BANK_BIT = 1 << 12,  /* a constant leaves the code's top bit to other slots */
+    CGEN_SLOT_CONSTANT = 1 << 13,  /* an attribute that can only have its default */
 } CgenSlotFlag;
 
 /* Where one operand or attribute goes. After `flip`, bits of its value outside `covered` must be

@@ -51,30 +51,3 @@ uint32_t operand_accepts(const Target *target, uint32_t operation, uint32_t posi
             accepts &= ~(1u << bank);
     return accepts;
 }
-
-static int32_t implied_register(const Target *target, const CgenSlot *slot) {
-    if (!slot || slot->piece_count || !(slot->accepts & CGEN_ACCEPTS_REGISTERS))
-        return CGEN_NOT_FOUND;
-    return TARGET_RECORDS(target, uint16_t, CGEN_SECTION_CODES)[slot->flip];
-}
-
-int32_t preferred_register(const Target *target, const CgenInstruction *instruction,
-                           uint32_t position, const uint8_t *unit_banks) {
-    const CgenOperation *record = target_operation(target, instruction->operation);
-    int32_t preferred = implied_register(target, plain_slot(target, record->first_form, position));
-    if (preferred == CGEN_NOT_FOUND || instruction->operand_count > MAX_OPERANDS)
-        return CGEN_NOT_FOUND;
-    CgenOperand operands[MAX_OPERANDS];
-    memcpy(operands, instruction->operands, instruction->operand_count * sizeof *operands);
-    CgenInstruction trial = {.operation = instruction->operation,
-                             .form = record->first_form,
-                             .operand_count = instruction->operand_count,
-                             .operands = operands};
-    for (uint32_t i = 0; i < record->operand_count; i++) {
-        int32_t number = implied_register(target, plain_slot(target, trial.form, i));
-        if (number != CGEN_NOT_FOUND && operands[i].kind == CGEN_OPERAND_VIRTUAL)
-            operands[i] = (CgenOperand){
-                .kind = CGEN_OPERAND_REGISTER, .size = operands[i].size, .id = (uint32_t)number};
-    }
-    return choose_form(target, &trial, unit_banks) ? preferred : CGEN_NOT_FOUND;
-}

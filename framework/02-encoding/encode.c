@@ -307,8 +307,7 @@ static void count_scalars(Fitting *fitting, const CgenLayout *layout) {
         scalars.keys[scalars.count++] = implied_key(target, layout->implied_scalar - 1u);
     for (uint32_t may_move = 0; may_move < 2; may_move++)
         FOR_EACH_SLOT(slot, target, layout) {
-            if ((slot->flags & (CGEN_SLOT_ATTRIBUTE | CGEN_SLOT_UNCOUNTED)) ||
-                (slot->accepts & CGEN_ACCEPTS_NUMBER) ||
+            if ((slot->flags & CGEN_SLOT_ATTRIBUTE) || (slot->accepts & CGEN_ACCEPTS_NUMBER) ||
                 (slot->accepts >> target->vector_bank & 1) != may_move)
                 continue;
             uint64_t key = scalar_key(fitting, slot);
@@ -480,12 +479,6 @@ uint32_t instruction_size(const Target *target, const CgenInstruction *instructi
 bool encode_instruction(const Target *target, const CgenInstruction *instruction,
                         Encoding *encoding) {
     return encode_virtual(target, instruction, NULL, encoding);
-}
-
-uint32_t choose_form(const Target *target, const CgenInstruction *instruction,
-                     const uint8_t *unit_banks) {
-    Encoding encoding;
-    return encode_virtual(target, instruction, unit_banks, &encoding) ? encoding.form : 0;
 }
 
 int32_t misfit_operand(const Target *target, const CgenInstruction *instruction,

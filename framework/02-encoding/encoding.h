@@ -70,31 +70,15 @@ enum { OPERANDS_FIT = -1, OPERANDS_NEVER_FIT = -2 };
 int32_t misfit_operand(const Target *target, const CgenInstruction *instruction,
                        const uint8_t *unit_banks);
 
-/* The form that the encoder would choose, or 0. Virtual operands are taken to be any register of
- * their bank, so they never fit a form that implies one register. */
-uint32_t choose_form(const Target *target, const CgenInstruction *instruction,
-                     const uint8_t *unit_banks);
-
 /* What some plain form on this processor takes at a position: bit N for bank N, and
  * CGEN_ACCEPTS_*. */
 uint32_t operand_accepts(const Target *target, uint32_t operation, uint32_t position);
-
-/* The register that a shorter form implies at a position, if all other operands fit that form,
- * or CGEN_NOT_FOUND. */
-int32_t preferred_register(const Target *target, const CgenInstruction *instruction,
-                           uint32_t position, const uint8_t *unit_banks);
 
 /* Whether the operation has a form as the first or the second of a pair. */
 bool operation_pairs(const Target *target, uint32_t operation, bool as_second);
 
 /* The inline constant with these bits for a CgenValueType, or NULL. */
 const CgenConstant *inline_constant(const Target *target, uint32_t type, int64_t value);
-
-static inline bool is_inline_operand(const Target *target, uint32_t operation, uint32_t position,
-                                     int64_t value) {
-    const CgenOperandInfo *info = &operation_operands(target, operation)[position];
-    return (info->accepts & CGEN_ACCEPTS_INLINE) && inline_constant(target, info->type, value);
-}
 
 /* The value of an attribute, or `otherwise` if the instruction does not give it. */
 static inline int64_t attribute_value(const CgenInstruction *instruction, uint32_t attribute,

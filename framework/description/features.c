@@ -12,7 +12,7 @@ typedef struct ProcessorSource {
 typedef ARRAY(CgenSetting) Settings;
 
 typedef struct Features {
-    ARRAY(ProcessorSource) processors; /* and named sets of features */
+    ARRAY(ProcessorSource) processors;
     ARRAY(Settings) parameters;
 } Features;
 
@@ -239,7 +239,7 @@ static void take_feature_changes(Line *line, CgenFeatureSet *set) {
         take_feature_changes(child, set);
 }
 
-/* `processor NAME OTHER-NAME...: CHANGE...`. A `model` is the same, but only to build on. */
+/* `processor NAME OTHER-NAME...: CHANGE...`. An ancestor's are only to build on. */
 static void read_processor(Description *description, Line *line) {
     uint32_t first_name = line->cursor;
     do
@@ -248,7 +248,7 @@ static void read_processor(Description *description, Line *line) {
     uint32_t name_end = line->cursor - 1;
     ProcessorSource source = {.index = CGEN_ANY_PROCESSOR};
     take_feature_changes(line, &source.features);
-    if (description->statement_is_own && strcmp(line->tokens[0], "processor") == 0)
+    if (description->statement_is_own)
         source.index = description_count(description, CGEN_SECTION_PROCESSORS);
     Features *features = features_of(description);
     for (uint32_t i = first_name; i < name_end; i++) {
@@ -349,7 +349,7 @@ const StatementKind feature_statements[] = {
     {"feature features", read_feature_names, NULL},
     {"feature imply", read_implication, close_implications},
     {"exclusive", read_exclusion, NULL},
-    {"processor model", read_processor, NULL},
+    {"processor", read_processor, NULL},
     {"parameter", read_parameter, finish_parameters},
     {"intrinsic", read_intrinsic, NULL},
     {0},

@@ -98,9 +98,8 @@ static uint32_t take_code(Line *line) {
 
 static void take_slot_option(Line *line, Rule *rule) {
     /* In the order of CgenSlotFlag. */
-    static const char *const flags[] = {"signed",   "wraps",    "required",  "shown",
-                                        "hidden",   "optional", "repeated",  "packs-half",
-                                        "no-comma", "constant", "uncounted", "written",
+    static const char *const flags[] = {"signed",   "wraps",    "required",   "shown",    "hidden",
+                                        "optional", "repeated", "packs-half", "no-comma", "written",
                                         "bare",     "bank-bit", NULL};
     if (line_accept(line, "default")) {
         rule->slot.preset = take_code(line);
@@ -141,9 +140,9 @@ static void take_slot(Line *line, Rule *rule) {
 
 /* Rules. */
 
-/* A trait, `has.OPERAND`, or `narrow`, `wide` or `modified`, alone or with `.OPERAND`. */
+/* A trait, `has.OPERAND`, or `narrow` or `wide`, alone or with `.OPERAND`. */
 static Term take_term(Line *line) {
-    static const char *const tests[] = {"has", "narrow", "wide", "modified", NULL};
+    static const char *const tests[] = {"has", "narrow", "wide", NULL};
     const char *token = line_take(line, "a condition");
     Term term = {.is_negated = *token == '!'};
     token += term.is_negated;

@@ -22,7 +22,7 @@ typedef enum RuleKind {
     RULE_USE,
 } RuleKind;
 
-typedef enum TermKind { TERM_TRAIT, TERM_OPERAND, TERM_NARROW, TERM_WIDE, TERM_MODIFIED } TermKind;
+typedef enum TermKind { TERM_TRAIT, TERM_OPERAND, TERM_NARROW, TERM_WIDE } TermKind;
 
 /* One word of a rule's `if`. */
 typedef struct Term {

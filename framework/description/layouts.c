@@ -32,8 +32,6 @@ static bool operand_passes(const CgenOperandInfo *operand, TermKind test) {
         return operand->type >= CGEN_VALUE_I16 && operand->type <= CGEN_VALUE_BF16;
     case TERM_WIDE:
         return operand->size > 1 && operand->size <= CGEN_MAX_TUPLE;
-    case TERM_MODIFIED:
-        return operand->modifiers & CGEN_MODIFIER_NEGATE;
     default:
         return true;
     }

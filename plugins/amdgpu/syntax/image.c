@@ -191,6 +191,8 @@ const char *check_image(Syntax *syntax, int32_t *blamed) {
         syntax_attribute(syntax, "dim") == MULTISAMPLED_ARRAY)
         return "a gather cannot read an array of multisampled images";
     *blamed = DATA;
+    if (syntax_has_trait(syntax, "gathers") && !is_multisample && data_size(syntax) == 3)
+        return "a gather of packed halves cannot have tfe";
     if (operands[DATA].size != data_size(syntax))
         return "the size of the data does not match dmask, d16 and tfe";
     *blamed = RESOURCE;
