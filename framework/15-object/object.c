@@ -104,9 +104,17 @@ void object_enter_section(Object *object, const char *name, CgenContents kind) {
                      section_kinds[current_section(object)->kind].flags);
 }
 
+static _Noreturn void refuse_contents(const Object *object) {
+    fail(object->compilation, 0, "section %s can hold only zeros", current_section(object)->name);
+}
+
 void object_append(Object *object, const void *bytes, uint64_t count) {
     Section *section = current_section(object);
-    if (section->kind != CGEN_CONTENTS_ZEROS) {
+    if (section->kind == CGEN_CONTENTS_ZEROS) {
+        for (uint64_t index = 0; bytes && index < count; index++)
+            if (((const uint8_t *)bytes)[index])
+                refuse_contents(object);
+    } else {
         if (count > SECTION_SIZE_LIMIT - section->size)
             fail(object->compilation, 0, "section %s would be larger than %" PRIu64 " bytes",
                  section->name, SECTION_SIZE_LIMIT);
@@ -133,6 +141,8 @@ void object_align(Object *object, uint32_t alignment, uint32_t word) {
 
 void object_relocate(Object *object, uint64_t offset, uint32_t type, CgenSymbol symbol,
                      int64_t addend) {
+    if (current_section(object)->kind == CGEN_CONTENTS_ZEROS)
+        refuse_contents(object);
     PUSH(object->arena, current_section(object)->relocations,
          (Relocation){offset, addend, symbol, type});
     object_symbol(object, symbol)->is_referenced = true;

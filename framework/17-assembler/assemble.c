@@ -73,8 +73,6 @@ static void add_fixup(Assembler *assembler, const Encoding *encoding, const char
     const CgenOperand *operand = &encoding->fixup.operand;
     uint64_t end = current_section(object)->size;
     uint64_t start = end - encoding->size;
-    if (current_section(object)->kind == CGEN_CONTENTS_ZEROS)
-        refuse_at(assembler, place, "this section cannot hold code");
     if (encoding->fixup.kind == FIXUP_LITERAL) {
         uint32_t type = operand->modifiers
                             ? operand->modifiers
@@ -185,6 +183,8 @@ static void read_statements(Assembler *assembler) {
     volatile uint32_t reported = compilation->diagnostics.count;
     if (setjmp(compilation->failure) && compilation->diagnostics.count == reported)
         longjmp(outer, 1); /* out of memory */
+    if (compilation->diagnostics.count > reported && !LAST(compilation->diagnostics).location)
+        LAST(compilation->diagnostics).location = location_of(assembler, assembler->next);
     reported = compilation->diagnostics.count;
     while (next_statement(assembler)) {
         assemble_statement(assembler);
@@ -261,7 +261,12 @@ Text assemble_source(Compilation *compilation, bool shows_encoding) {
     if (length != compilation->source.length)
         fail(compilation, (CgenLocation)length + 1, "a zero byte: this is not assembly");
     assemble(&assembler, compilation->source.text);
-    return assembler.wants_listing ? assembler.listing : write_object(assembler.object);
+    if (assembler.wants_listing)
+        return assembler.listing;
+    for (uint32_t index = 0; index < compilation->diagnostics.count; index++)
+        if (compilation->diagnostics.items[index].severity == SEVERITY_ERROR)
+            return (Text){0};
+    return write_object(assembler.object);
 }
 
 void assemble_module_text(Compilation *compilation) {

@@ -187,7 +187,7 @@ static void add_numbers(Assembler *assembler, int bytes) {
                             ? 0
                             : plain_relocation(object, (uint32_t)bytes,
                                                value.is_relative * CGEN_RELOCATION_RELATIVE);
-        if (value.symbol && (!type || current_section(object)->kind == CGEN_CONTENTS_ZEROS))
+        if (value.symbol && !type)
             refuse_at(assembler, place, "an address cannot be stored in these %d bytes", bytes);
         if (type)
             object_relocate(object, current_section(object)->size, type, value.symbol,

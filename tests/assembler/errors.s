@@ -25,6 +25,10 @@ twice: s_nop 1
 amdhsa.version: [ 1, 2 }
 .end_amdgpu_metadata
 ; CHECK: :[[@LINE-2]]:24: error: in the metadata: expected a comma or a closing bracket
+.bss
+.quad twice
+; CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: section .bss can hold only zeros
+.text
 s_branch nowhere
 ; CHECK: :[[@LINE-1]]:1: error: label 'nowhere' is not defined
 ; LISTED: s_branch nowhere ; encoding: [A,A,0x82,0xbf]
