@@ -204,12 +204,22 @@ static const Intrinsic *identify(Reader *reader, Name whole) {
     return intrinsic;
 }
 
+/* Constrained operations become plain ones, which may be moved across a change of the rounding. */
+static void check_rounding(Reader *reader, const Intrinsic *intrinsic) {
+    reader->has_constrained |= intrinsic->is_constrained;
+    reader->sets_rounding |= name_starts_with(intrinsic->name, "llvm.set.");
+    if (reader->has_constrained && reader->sets_rounding)
+        refuse(reader, "constrained intrinsics are not supported in a module that changes the "
+                       "floating-point environment");
+}
+
 const Intrinsic *reader_intrinsic(Reader *reader, Name name) {
     uint32_t number = name_find(&reader->intrinsic_names, name);
     if (number)
         return reader->intrinsics.items[number - 1];
     name.text = arena_text(reader->file, name.text, name.length);
     PUSH(reader->file, reader->intrinsics, identify(reader, name));
+    check_rounding(reader, LAST(reader->intrinsics));
     *name_slot(&reader->intrinsic_names, name) = reader->intrinsics.count;
     return LAST(reader->intrinsics);
 }

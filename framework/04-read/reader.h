@@ -54,6 +54,7 @@ struct Reader {
 
     NameTable aggregates, scopes, attachments, intrinsic_names;
     ARRAY(const struct Intrinsic *) intrinsics;
+    bool has_constrained, sets_rounding; /* among those intrinsics */
     ARRAY(Annotation) annotations;
     Text assembly;
     ARRAY(const struct UnreadBody *) unread; /* by symbol, as far as there are any */

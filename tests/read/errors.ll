@@ -183,6 +183,14 @@ define i32 @f() {
 }
 ; CHECK: 'llvm.amdgpu.clz' is only for the plugin's own use
 
+;--- rounding.ll
+define float @f(float %a) {
+  call void @llvm.set.rounding(i32 0)
+  %x = call float @llvm.experimental.constrained.sqrt.f32(float %a, metadata !"round.dynamic", metadata !"fpexcept.strict")
+  ret float %x
+}
+; CHECK: constrained intrinsics are not supported in a module that changes
+
 ;--- symbol.ll
 define i32 @f(i32 %a, ptr %p) {
   call void @g()
