@@ -88,12 +88,21 @@ static bool intrinsic_writes_shared_memory(const Function *function, const Node 
     return !has_pointer && node->operand_count > 1;
 }
 
+/* Whether other waves may hand over what they wrote, on a path that this one does not take. */
+static bool may_synchronise(const Node *access) {
+    uint32_t ordering = access->detail.access.ordering;
+    return access->operation == CGEN_OP_LOAD
+               ? ordering >= CGEN_ORDER_MONOTONIC
+               : access->operation != CGEN_OP_STORE && ordering >= CGEN_ORDER_ACQUIRE &&
+                     ordering != CGEN_ORDER_RELEASE;
+}
+
 static uint64_t regions_written(const Clobbers *clobbers, const Node *node) {
     const Function *function = clobbers->function;
     uint64_t untraced = THE_REST | clobbers->escaped;
     if (is_address_operand(node, 0) || is_bulk_access(node)) {
         if (!is_shared_space(function, CGEN_SPACE_OF(type_of(function, node->operands[0]))))
-            return 0;
+            return may_synchronise(node) ? untraced : 0;
         /* An atomic may learn that another agent has written. */
         if (node->detail.access.ordering || node->flags & CGEN_FLAG_VOLATILE)
             return regions_of(clobbers, node->operands[0]) | untraced;

@@ -1,5 +1,6 @@
 /* Operations on constants. Floats are folded only where every machine and mode would agree: in
  * single and double precision, when no operand or result is a NaN or a denormal. */
+#include "05-simplify/passes.h"
 #include "05-simplify/rules.h"
 
 #include <math.h>
@@ -207,6 +208,8 @@ static Value convert_to_integer(Function *function, const Node *node, double num
 }
 
 Value evaluate_floats(Function *function, const Node *node) {
+    if (has_strict_floats(function))
+        return 0;
     if (node->operation == CGEN_OP_UITOFP || node->operation == CGEN_OP_SITOFP)
         return convert_integer(function, node);
     double left = number_of(function, node, 0);

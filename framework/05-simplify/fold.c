@@ -103,10 +103,15 @@ static Value number(Function *function, const Node *node, Value own) {
     }
     Value *slot = numbering_slot(function->folder->numbering, function, node);
     Value value = slot ? *slot : 0;
-    if (value)
-        node_at(function, value)->flags &= node->flags;
-    else
+    if (value) {
+        /* One value serves both, so it is known only by what both promise. */
+        Node *shared = node_at(function, value);
+        shared->flags &= node->flags;
+        if (facts.type && shared->flags != node->flags)
+            facts = facts_of_node(function, shared);
+    } else {
         value = own ? own : value_insert(function, node);
+    }
     if (slot)
         *slot = value;
     if (facts.type)

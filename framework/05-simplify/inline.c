@@ -114,6 +114,7 @@ static bool can_inline(const Inliner *inliner, const Function *caller, Site site
     if (!callee->body || callee->body == caller || callee->is_interposable ||
         site.depth > NESTING_LIMIT || inliner->callees[site.callee].has_dynamic_stack ||
         is_kernel(inliner, site.callee) || symbol_attribute(callee, "noinline") ||
+        (has_strict_floats(callee->body) && !has_strict_floats(caller)) ||
         !fits_signature(caller, node_at(caller, site.call), &callee->signature))
         return false;
     for (uint32_t outer = site.parent; outer; outer = inliner->sites.items[outer].parent)
@@ -151,13 +152,12 @@ static Value pass_argument(const Copy *copy, uint32_t index) {
         return argument;
     Value size = value_constant(copy->caller, CGEN_I32, parameter->pointee_size);
     CgenAccess access = {.space = (uint8_t)CGEN_SPACE_OF(parameter->type),
-                         .alignment_log2 = (uint8_t)__builtin_ctz(parameter->alignment | 16)};
+                         .alignment_log2 = (uint8_t)__builtin_ctz(parameter->alignment)};
     Value own = insert_in_entry(copy->caller, &(Node){.operation = CGEN_OP_ALLOCA,
                                                       .type = parameter->type,
                                                       .operand_count = 1,
                                                       .operands = &size,
                                                       .detail.access = access});
-    access.alignment_log2 = parameter->alignment ? access.alignment_log2 : 0;
     value_insert(copy->caller, &(Node){.operation = CGEN_OP_MEMCPY,
                                        .operand_count = 3,
                                        .operands = (Value[]){own, argument, size},

@@ -45,6 +45,11 @@ static inline const CgenMemoryHooks *memory_of(const Function *function) {
     return function->compilation->family->memory;
 }
 
+/* Whether rounding may change as the function runs, so that operations on floats are not pure. */
+static inline bool has_strict_floats(const Function *function) {
+    return symbol_attribute(symbol_at(function->compilation->module, function->symbol), "strictfp");
+}
+
 static inline Node *terminator_node(const Function *function, Block block) {
     return node_at(function, terminator_of(function, block));
 }

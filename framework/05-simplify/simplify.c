@@ -27,7 +27,7 @@ void simplify_function(Compilation *compilation) {
 void optimise_function(Compilation *compilation) {
     Function *function = compilation->function;
     folder_of(function)->is_legal = true;
-    if (!compilation->options.optimisation) {
+    if (!compilation->options.optimisation || has_strict_floats(function)) {
         remove_dead_values(function);
         return;
     }

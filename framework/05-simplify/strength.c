@@ -4,6 +4,8 @@
 
 static Term as_product(Function *function, Value factor, Value stride) {
     Form form = form_of(function, factor);
+    /* A later term may be needed where this one's promise is broken. */
+    form.flags &= ~(uint32_t)CGEN_FLAG_DISJOINT;
     return form.has_constant && is_sum(function, &form)
                ? (Term){.base = form.left, .stride = stride, .step = (uint32_t)form.constant}
                : (Term){.base = factor, .stride = stride};

@@ -10,7 +10,8 @@ void analyse_uniformity(Compilation *compilation) {
     Function *function = compilation->function;
     lower_switches(function);
     plan_lanes(function);
-    if (add_waterfall_loops(function))
+    /* What comes out of such a loop is divergent, and may be another's scalar operand. */
+    while (add_waterfall_loops(function))
         plan_lanes(function);
     preserve_parked_values(function);
 }

@@ -5,6 +5,7 @@
  *     join:  the lanes that were served leave, and the others go back to the head
  *
  * The body lies inside the loop, so that the value is still uniform there. */
+#include "05-simplify/fold.h"
 #include "07-uniformity/steps.h"
 
 #include "01-target/target.h"
@@ -88,7 +89,8 @@ bool add_waterfall_loops(Function *function) {
             }
         }
     }
+    /* A phi would make an atomic look used. */
     if (added)
-        resolve_all_operands(function);
+        remove_dead_values(function);
     return added;
 }

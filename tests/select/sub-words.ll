@@ -49,3 +49,15 @@ define i32 @lane_move_with_old_value(i32 %old, i32 %x, i32 %y) {
   %sum = add i32 %moved, %y
   ret i32 %sum
 }
+
+; Only an operation on floats can negate a half.
+; CHECK-LABEL: {{^}}negated_bits:
+; CHECK: v_xor_b32{{.*}} 0x80008000
+; CHECK: v_pk_add_u16
+; CHECK-NOT: neg_
+define <2 x i16> @negated_bits(<2 x half> %a, <2 x i16> %b) {
+  %negated = fneg <2 x half> %a
+  %bits = bitcast <2 x half> %negated to <2 x i16>
+  %sum = add <2 x i16> %bits, %b
+  ret <2 x i16> %sum
+}

@@ -42,3 +42,25 @@ define amdgpu_kernel void @escaped(ptr addrspace(1) noalias %p, ptr addrspace(3)
   store i32 %value, ptr addrspace(3) %out
   ret void
 }
+
+; A flag in another memory tells one wave that another has written.
+; CHECK-LABEL: @handed_over
+; CHECK: load {{.*}} acquire
+; CHECK: load {{.*}} align 4{{$}}
+define amdgpu_kernel void @handed_over(ptr addrspace(1) %p, ptr addrspace(3) %flag) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %produces = icmp ult i32 %id, 64
+  br i1 %produces, label %produce, label %wait
+produce:
+  store i32 7, ptr addrspace(1) %p
+  store atomic i32 1, ptr addrspace(3) %flag syncscope("workgroup") release, align 4
+  ret void
+wait:
+  %state = load atomic i32, ptr addrspace(3) %flag syncscope("workgroup") acquire, align 4
+  %is.early = icmp eq i32 %state, 0
+  br i1 %is.early, label %wait, label %consume
+consume:
+  %value = load i32, ptr addrspace(1) %p
+  store i32 %value, ptr addrspace(3) %flag
+  ret void
+}

@@ -55,8 +55,9 @@ typedef struct Swizzle {
 
 static CgenOperand packed_source(CgenContext *context, CgenValue value, uint32_t number,
                                  Swizzle *swizzle) {
-    Half halves[2] = {trace_half(context, (Half){value, false, false}, true),
-                      trace_half(context, (Half){value, true, false}, true)};
+    bool may_negate = CGEN_ELEMENT_OF(ir_node(context, value)->type) == CGEN_F16;
+    Half halves[2] = {trace_half(context, (Half){value, false, false}, may_negate),
+                      trace_half(context, (Half){value, true, false}, may_negate)};
     if (halves[0].word != halves[1].word) {
         halves[0] = (Half){value, false, false};
         halves[1] = (Half){value, true, false};
