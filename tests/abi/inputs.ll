@@ -1,4 +1,5 @@
 ; A kernel enables just the inputs that it and its callees read, whatever clang says of the ids in x.
+; RUN: for cpu in gfx700 gfx802 gfx908 gfx90a; do %S/Inputs/same-bytes %s -mcpu=$cpu || exit 1; done
 ; RUN: cgen -mcpu=gfx900 %s -o - | FileCheck %s
 ; RUN: cgen -mcpu=gfx900 -amdhsa-code-object-version=4 %s -o - | FileCheck %s -check-prefix=V4
 

@@ -80,7 +80,7 @@ uint32_t largest_field_value(CgenContext *context, Field field) {
     case FIELD_NEXT_FREE_VGPR:
         return has_feature(context, "unified-accumulators") ? 2 * VGPR_COUNT : VGPR_COUNT;
     case FIELD_NEXT_FREE_SGPR:
-        return (uint32_t)parameter(context, "numbered_sgpr_limit");
+        return (uint32_t)parameter(context, "addressable_sgprs");
     case FIELD_ACCUMULATOR_OFFSET:
         return VGPR_COUNT;
     default:
@@ -126,7 +126,7 @@ uint32_t reserved_sgprs(CgenContext *context, const Descriptor *descriptor) {
 
 uint32_t total_sgprs(CgenContext *context, const Descriptor *descriptor) {
     if (has_feature(context, "sgpr-init-bug"))
-        return (uint32_t)parameter(context, "fixed_sgpr_count");
+        return (uint32_t)parameter(context, "total_sgpr_limit");
     return descriptor->fields[FIELD_NEXT_FREE_SGPR] + reserved_sgprs(context, descriptor);
 }
 
@@ -145,9 +145,16 @@ static uint32_t granules(uint32_t count, uint32_t granule) {
     return count ? (count - 1) / granule : 0;
 }
 
-void write_descriptor(CgenContext *context, CgenSymbol kernel, const Descriptor *descriptor) {
+void write_descriptor(CgenContext *context, CgenSymbol kernel, CgenLocation location,
+                      const Descriptor *descriptor) {
     enum { SGPR_GRANULE = 8 };
     const uint32_t *values = descriptor->fields;
+    uint32_t sgprs = values[FIELD_NEXT_FREE_SGPR] + reserved_sgprs(context, descriptor);
+    if (sgprs > parameter(context, "total_sgpr_limit"))
+        FAIL(context, location,
+             "kernel %s needs %u scalar registers with the reserved ones, and %s has %u",
+             context->object->spelling(context, kernel), sgprs, context->host->processor(context),
+             (uint32_t)parameter(context, "total_sgpr_limit"));
     uint32_t words[DESCRIPTOR_BYTES / WORD_BYTES] = {0};
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (fields[field].position != DERIVED && has_field(context, field))

@@ -73,7 +73,8 @@ uint32_t total_vgprs(CgenContext *context, uint32_t vgprs, uint32_t agprs);
 bool may_be_on(CgenContext *context, const char *feature, const char *support);
 
 /* Adds the descriptor, and its symbol, at the end of the current section. */
-void write_descriptor(CgenContext *context, CgenSymbol kernel, const Descriptor *descriptor);
+void write_descriptor(CgenContext *context, CgenSymbol kernel, CgenLocation location,
+                      const Descriptor *descriptor);
 void print_descriptor(CgenContext *context, CgenSymbol kernel, const Descriptor *descriptor);
 
 enum { DESCRIPTOR_BYTES = 64, ACCUMULATOR_GRANULE = 4 };

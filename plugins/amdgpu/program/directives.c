@@ -79,7 +79,7 @@ static void close_kernel(CgenContext *context, const CgenDirectiveReader *reader
     if (*count < implied || *count > largest_field_value(context, FIELD_USER_SGPR_COUNT))
         FAIL(context, location, "the enabled inputs take %u user registers, which do not fit",
              implied);
-    write_descriptor(context, open->symbol, &open->descriptor);
+    write_descriptor(context, open->symbol, open->location, &open->descriptor);
 }
 
 static void set_code_object_version(CgenContext *context, const CgenDirectiveReader *reader) {

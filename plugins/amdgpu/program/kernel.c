@@ -36,7 +36,7 @@ static Usage complete_usage(CgenContext *context, const Kernel *kernel) {
     uint32_t vgprs = vgpr_ceiling(context, kernel->symbol);
     if (has_feature(context, "unified-accumulators"))
         vgprs /= 2;
-    merge_usage(&usage, &(Usage){.sgprs = largest_field_value(context, FIELD_NEXT_FREE_SGPR),
+    merge_usage(&usage, &(Usage){.sgprs = (uint32_t)parameter(context, "numbered_sgpr_limit"),
                                  .vgprs = vgprs,
                                  .agprs = has_feature(context, "mai-insts") ? vgprs : 0,
                                  .uses_vcc = true});
@@ -128,6 +128,7 @@ void finish_kernel(CgenContext *context, Kernel *kernel) {
     context->object->align(context, DESCRIPTOR_BYTES, 0);
     context->object->print(context, "\t.p2align %d, 0\n", __builtin_ctz(DESCRIPTOR_BYTES));
     print_descriptor(context, kernel->symbol, &descriptor);
-    write_descriptor(context, kernel->symbol, &descriptor);
+    write_descriptor(context, kernel->symbol, summary_of(context, kernel->symbol)->location,
+                     &descriptor);
     kernel->metadata = describe_kernel(context, kernel, &descriptor, usage.agprs);
 }
