@@ -3,14 +3,14 @@
 #include "01-target/target.h"
 
 enum {
-    READS = OPERATOR_READS_MEMORY,
-    WRITES = OPERATOR_WRITES_MEMORY,
-    EFFECTS = OPERATOR_HAS_EFFECTS,
+    READS = CGEN_OPERATOR_READS_MEMORY,
+    WRITES = CGEN_OPERATOR_WRITES_MEMORY,
+    EFFECTS = CGEN_OPERATOR_HAS_EFFECTS,
     MEMORY = READS | WRITES | EFFECTS,
-    OPAQUE = MEMORY | OPERATOR_CONVERGENT,
-    END = OPERATOR_TERMINATOR | EFFECTS,
-    EACH = OPERATOR_ELEMENTWISE,
-    SWAPS = OPERATOR_COMMUTATIVE,
+    OPAQUE = MEMORY | CGEN_OPERATOR_CONVERGENT,
+    END = CGEN_OPERATOR_TERMINATOR | EFFECTS,
+    EACH = CGEN_OPERATOR_ELEMENTWISE,
+    SWAPS = CGEN_OPERATOR_COMMUTATIVE,
 };
 
 /* The texts lie in the table itself, which so needs no relocation when the program starts. */
@@ -39,8 +39,8 @@ static const struct {
     [CGEN_OP_POINTER_ADD] = {"pointer_add", "p:=i", EACH},
     [CGEN_OP_LOAD] = {"load", "*:A", READS},
     [CGEN_OP_STORE] = {"store", "v:A*", WRITES | EFFECTS},
-    [CGEN_OP_ATOMIC] = {"atomic", "*:A=", MEMORY | OPERATOR_DIVERGENT},
-    [CGEN_OP_COMPARE_SWAP] = {"compare_swap", "*:A==", MEMORY | OPERATOR_DIVERGENT},
+    [CGEN_OP_ATOMIC] = {"atomic", "*:A=", MEMORY | CGEN_OPERATOR_DIVERGENT},
+    [CGEN_OP_COMPARE_SWAP] = {"compare_swap", "*:A==", MEMORY | CGEN_OPERATOR_DIVERGENT},
     [CGEN_OP_FENCE] = {"fence", "v:", MEMORY},
     [CGEN_OP_MEMCPY] = {"memcpy", "v:AAI", MEMORY},
     [CGEN_OP_MEMMOVE] = {"memmove", "v:AAI", MEMORY},
@@ -49,8 +49,8 @@ static const struct {
     [CGEN_OP_STACK_RESTORE] = {"stack_restore", "v:A", MEMORY},
     [CGEN_OP_TRAP] = {"trap", "v:", EFFECTS},
     [CGEN_OP_DEBUG_TRAP] = {"debug_trap", "v:", EFFECTS},
-    [CGEN_OP_READ_REGISTER] = {"read_register", "*:", EFFECTS | OPERATOR_CONVERGENT},
-    [CGEN_OP_WRITE_REGISTER] = {"write_register", "v:*", EFFECTS | OPERATOR_CONVERGENT},
+    [CGEN_OP_READ_REGISTER] = {"read_register", "*:", EFFECTS | CGEN_OPERATOR_CONVERGENT},
+    [CGEN_OP_WRITE_REGISTER] = {"write_register", "v:*", EFFECTS | CGEN_OPERATOR_CONVERGENT},
     [CGEN_OP_READ_CYCLE_COUNTER] = {"read_cycle_counter", "I:", EFFECTS},
     [CGEN_OP_READ_STEADY_COUNTER] = {"read_steady_counter", "I:", EFFECTS},
     [CGEN_OP_COMPOSE] = {"compose", "*:*+", 0},

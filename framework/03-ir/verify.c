@@ -89,7 +89,7 @@ static const char *check_place(const Function *function, Block block, Value valu
                                    : terminator_of(function, block);
     if (instruction->block != block || last != value)
         return "the block's list is broken";
-    if (!instruction->next != !!(properties & OPERATOR_TERMINATOR))
+    if (!instruction->next != !!(properties & CGEN_OPERATOR_TERMINATOR))
         return "a block has one terminator, which ends it";
     if (node->operation == CGEN_OP_PHI && instruction->previous &&
         node_at(function, instruction->previous)->operation != CGEN_OP_PHI)

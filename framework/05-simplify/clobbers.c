@@ -41,7 +41,7 @@ static void classify(Clobbers *clobbers, Value value) {
     Function *function = clobbers->function;
     const Node *node = node_at(function, value);
     uint32_t properties = operator_properties(function->compilation, node->operation);
-    if (properties & (OPERATOR_READS_MEMORY | OPERATOR_WRITES_MEMORY))
+    if (properties & (CGEN_OPERATOR_READS_MEMORY | CGEN_OPERATOR_WRITES_MEMORY))
         PUSH(scratch_of(function), clobbers->accesses, value);
     if (CGEN_KIND_OF(node->type) != CGEN_KIND_POINTER)
         return;
@@ -109,7 +109,8 @@ static uint64_t regions_written(const Clobbers *clobbers, const Node *node) {
         return node->operation == CGEN_OP_LOAD ? 0 : regions_of(clobbers, node->operands[0]);
     }
     if (node->operation == CGEN_OP_FENCE ||
-        !(operator_properties(function->compilation, node->operation) & OPERATOR_WRITES_MEMORY))
+        !(operator_properties(function->compilation, node->operation) &
+          CGEN_OPERATOR_WRITES_MEMORY))
         return 0;
     if (node->operation == CGEN_OP_INLINE_ASSEMBLY && !(node->flags & CGEN_FLAG_SIDE_EFFECTS))
         return strstr(node->detail.call->constraints, "memory") ? untraced : 0;

@@ -56,7 +56,7 @@ static void put_constant_on_the_right(const Function *function, Node *node) {
         if (order == CGEN_LESS || order == CGEN_GREATER)
             node->detail.predicate ^= CGEN_LESS | CGEN_GREATER;
     } else if (!(operator_properties(function->compilation, node->operation) &
-                 OPERATOR_COMMUTATIVE)) {
+                 CGEN_OPERATOR_COMMUTATIVE)) {
         return;
     }
     Value constant = operands[0];

@@ -22,7 +22,7 @@ static bool computes_the_same(const Node *node, const Node *other, uint32_t prop
         (node->flags ^ other->flags) & CGEN_FLAG_SIGNED)
         return false;
     uint32_t index = 0;
-    if (properties & OPERATOR_COMMUTATIVE && node->operands[0] == other->operands[1] &&
+    if (properties & CGEN_OPERATOR_COMMUTATIVE && node->operands[0] == other->operands[1] &&
         node->operands[1] == other->operands[0])
         index = 2;
     while (index < node->operand_count && node->operands[index] == other->operands[index])
@@ -65,7 +65,7 @@ Value *numbering_slot(Numbering *numbering, const Function *function, const Node
         if (slot->hash != hash || !computes_the_same(node, &other->node, properties))
             continue;
         Block here = function->cursor.block;
-        if (other->block != here && (properties & OPERATOR_CONVERGENT ||
+        if (other->block != here && (properties & CGEN_OPERATOR_CONVERGENT ||
                                      !graph_dominates(numbering->graph, other->block, here)))
             slot->value = 0;
         return &slot->value;

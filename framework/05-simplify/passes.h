@@ -60,7 +60,8 @@ static inline bool starts_with(const Function *function, Block block, CgenOperat
 
 /* Whether the node's operands, and the lanes that run it, say all about it. */
 static inline bool is_pure(const Node *node, uint32_t properties) {
-    uint32_t impure = OPERATOR_READS_MEMORY | OPERATOR_WRITES_MEMORY | OPERATOR_HAS_EFFECTS;
+    uint32_t impure =
+        CGEN_OPERATOR_READS_MEMORY | CGEN_OPERATOR_WRITES_MEMORY | CGEN_OPERATOR_HAS_EFFECTS;
     return !(properties & impure) &&
            (node->operation >= CGEN_OP_COMPOSE || node->operation == CGEN_OP_SELECT ||
             node->operation == CGEN_OP_POINTER_ADD);
@@ -69,7 +70,7 @@ static inline bool is_pure(const Node *node, uint32_t properties) {
 /* Whether it may be computed anywhere. Legal IR has nothing that traps. */
 static inline bool is_movable(const Function *function, const Node *node) {
     uint32_t properties = operator_properties(function->compilation, node->operation);
-    return is_pure(node, properties) && !(properties & OPERATOR_CONVERGENT);
+    return is_pure(node, properties) && !(properties & CGEN_OPERATOR_CONVERGENT);
 }
 
 /* Whether it is likely to vanish into the instructions that use it. */

@@ -71,9 +71,9 @@ static CgenUniformity uniformity_of(Compilation *compilation, Value value, const
         if (node->operation < CGEN_OP_INTRINSIC)
             return CGEN_AS_OPERANDS;
         uint32_t properties = operator_properties(compilation, node->operation);
-        return properties & OPERATOR_DIVERGENT ? CGEN_ALWAYS_DIVERGENT
-               : properties & OPERATOR_UNIFORM ? CGEN_ALWAYS_UNIFORM
-                                               : CGEN_AS_OPERANDS;
+        return properties & CGEN_OPERATOR_DIVERGENT ? CGEN_ALWAYS_DIVERGENT
+               : properties & CGEN_OPERATOR_UNIFORM ? CGEN_ALWAYS_UNIFORM
+                                                    : CGEN_AS_OPERANDS;
     }
 }
 

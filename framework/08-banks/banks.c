@@ -51,7 +51,8 @@ static bool returns_to_scalar(const Matcher *matcher, Value value) {
 
 static bool is_scalar_operation(const Matcher *matcher, Value value, const Node *node) {
     if (node->operation >= CGEN_OP_INTRINSIC &&
-        operator_properties(matcher->function->compilation, node->operation) & OPERATOR_UNIFORM)
+        operator_properties(matcher->function->compilation, node->operation) &
+            CGEN_OPERATOR_UNIFORM)
         return true;
     if (!operands_are_scalar(matcher, node))
         return returns_to_scalar(matcher, value);

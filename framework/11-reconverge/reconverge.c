@@ -114,7 +114,7 @@ static bool is_harmless_without_lanes(const Compilation *compilation,
                                       const MachineInstruction *instruction) {
     const Target *target = compilation->target;
     uint32_t origin = node_at(compilation->function, instruction->origin)->operation;
-    if (operator_properties(compilation, origin) & OPERATOR_CONVERGENT)
+    if (operator_properties(compilation, origin) & CGEN_OPERATOR_CONVERGENT)
         return false;
     if (is_pseudo(instruction))
         return instruction->operation != CGEN_PSEUDO_ASSEMBLY;
