@@ -3,7 +3,7 @@
 
 #include "02-encoding/syntax.h"
 
-#include <cgen-run.h>
+#include <cgen/run.h>
 
 enum { ERROR_BYTES = 1024 };
 

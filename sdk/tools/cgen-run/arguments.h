@@ -2,7 +2,7 @@
 #ifndef CGEN_RUN_ARGUMENTS_H
 #define CGEN_RUN_ARGUMENTS_H
 
-#include <cgen-run.h>
+#include <cgen/run.h>
 
 /* What becomes of a buffer after a good run, if it has changed. */
 typedef struct Destination {
