@@ -85,6 +85,8 @@ typedef struct CgenObjectServices {
     /* Adds a record to the note section, whichever is current. */
     void (*add_note)(CgenContext *, const char *owner, uint32_t type, const void *bytes,
                      size_t count);
+    /* Tells the host's caller how much of something a kernel needs. The name is copied. */
+    void (*report_resource)(CgenContext *, CgenSymbol kernel, const char *name, uint64_t value);
 } CgenObjectServices;
 
 #endif

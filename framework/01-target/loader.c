@@ -99,6 +99,12 @@ Loader *loader_new(void) {
     return loader;
 }
 
+void loader_add_folder(Loader *loader, const char *folder) {
+    g_rec_mutex_lock(&loader->lock);
+    list_folder(loader, folder, false);
+    g_rec_mutex_unlock(&loader->lock);
+}
+
 void loader_free(Loader *loader) {
     g_ptr_array_unref(loader->slots);
     g_string_chunk_free(loader->texts);

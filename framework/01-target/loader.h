@@ -21,6 +21,8 @@ typedef struct Loader Loader;
 
 Loader *loader_new(void);
 void loader_free(Loader *loader);
+/* It is searched after those that the loader has. */
+void loader_add_folder(Loader *loader, const char *folder);
 
 /* Loads a plugin by name, or by path if there is a "/", with what it requires. Returns NULL if no
  * plugin has the name. */

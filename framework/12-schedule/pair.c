@@ -35,6 +35,8 @@ typedef struct Use {
 
 /* The registers that an instruction reads or writes, by operand and then by implication. */
 static uint32_t use_count(const Target *target, const MachineInstruction *instruction) {
+    if (is_pseudo(instruction))
+        return instruction->operand_count;
     return instruction->operand_count +
            target_operation(target, instruction->operation)->implicit_count;
 }
@@ -52,6 +54,7 @@ static Use use_at(const Target *target, const MachineInstruction *instruction, u
 
 static void note_accesses(Pairer *pairer, const MachineInstruction *instruction, uint32_t time) {
     bool is_load =
+        !is_pseudo(instruction) &&
         operation_has_trait(pairer->target, instruction->operation, CGEN_TRAIT_READS_MEMORY);
     for (uint32_t index = use_count(pairer->target, instruction); index-- > 0;) {
         Use use = use_at(pairer->target, instruction, index);
@@ -145,7 +148,8 @@ static bool is_barrier(const Target *target, const MachineInstruction *instructi
         TRAITS = 1 << CGEN_TRAIT_HAS_EFFECTS | 1 << CGEN_TRAIT_BRANCH | 1 << CGEN_TRAIT_CALL,
     };
     return instruction->flags & FLAGS ||
-           target_operation(target, instruction->operation)->traits.words[0] & TRAITS;
+           (!is_pseudo(instruction) &&
+            target_operation(target, instruction->operation)->traits.words[0] & TRAITS);
 }
 
 /* Returns whether the instruction has found a partner. */
@@ -153,7 +157,7 @@ static bool pass_instruction(Pairer *pairer, uint32_t index) {
     const MachineInstruction *instruction = &pairer->code->items[index];
     if (is_barrier(pairer->target, instruction)) {
         pairer->single_count = 0;
-    } else if (!(instruction->flags & CGEN_INSTRUCTION_ORDERED) &&
+    } else if (!(instruction->flags & CGEN_INSTRUCTION_ORDERED) && !is_pseudo(instruction) &&
                operation_pairs(pairer->target, instruction->operation, true)) {
         if (find_partner(pairer, index))
             return true;

@@ -36,6 +36,11 @@ typedef struct ObjectSymbol {
     bool is_declared;                  /* a directive has stated its binding */
 } ObjectSymbol;
 
+typedef struct Resource {
+    const char *kernel, *name;
+    uint64_t value;
+} Resource;
+
 typedef struct Object {
     Compilation *compilation;
     Arena *arena;
@@ -48,6 +53,7 @@ typedef struct Object {
     Text text;                    /* the same as assembly, if that is wanted */
     CgenSymbolSummary *summaries; /* in the compiler, of the module's symbols */
     struct Assembler *assembler;  /* while one is adding to it */
+    ARRAY(Resource) resources;    /* no part of the file */
 } Object;
 
 /* Becomes the compilation's object. Its current section is the usual one for code. */

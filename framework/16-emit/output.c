@@ -149,6 +149,16 @@ static void add_note(CgenContext *context, const char *owner, uint32_t type, con
     object_add_note(object_of(context), owner, type, bytes, count);
 }
 
+/* Both names are copied, as the result outlives the source and the plugin. */
+static void report_resource(CgenContext *context, CgenSymbol kernel, const char *name,
+                            uint64_t value) {
+    Object *object = object_of(context);
+    const char *owner = object_symbol(object, kernel)->name;
+    Resource resource = {arena_text(object->arena, owner, strlen(owner)),
+                         arena_text(object->arena, name, strlen(name)), value};
+    PUSH(object->arena, object->resources, resource);
+}
+
 const CgenObjectServices object_services = {
     .size = sizeof object_services,
     .symbol_limit = symbol_limit,
@@ -166,4 +176,5 @@ const CgenObjectServices object_services = {
     .relocate = relocate,
     .define_companion = define_companion,
     .add_note = add_note,
+    .report_resource = report_resource,
 };

@@ -77,6 +77,12 @@ typedef struct CgenDiagnostic {
     uint32_t caret;      /* the place's offset in the excerpt */
 } CgenDiagnostic;
 
+/* One figure of a compiled kernel. The plugin chooses the names; sdk.md lists them. */
+typedef struct CgenResource {
+    const char *kernel, *name;
+    uint64_t value;
+} CgenResource;
+
 /* All that a result points to lasts until it is freed. */
 typedef struct CgenResult {
     bool succeeded;
@@ -84,13 +90,19 @@ typedef struct CgenResult {
     size_t output_size;
     const CgenDiagnostic *diagnostics;
     size_t diagnostic_count;
-    const char *log; /* also after a failure; never NULL */
+    const char *log;               /* also after a failure; never NULL */
+    const CgenResource *resources; /* of a compilation that succeeded, kernel by kernel */
+    size_t resource_count;
 } CgenResult;
 
 /* As "MAJOR.MINOR.PATCH". */
 CGEN_API const char *cgen_version(void);
 
 CGEN_API CgenSession *cgen_session_new(void);
+/* Adds the plugins in a folder, except those whose names the session has. A program that links the
+ * static library needs this, unless the plugins are in ../lib/cgen from its own folder. Returns
+ * false if there is no such folder. */
+CGEN_API bool cgen_session_add_folder(CgenSession *session, const char *folder);
 /* No compilation may be running. Results outlive their session. */
 CGEN_API void cgen_session_free(CgenSession *session);
 

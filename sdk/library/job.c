@@ -1,6 +1,8 @@
 /* A compilation's life: from the caller's options and source to a result. */
 #include "session.h"
 
+#include "15-object/object.h"
+
 #include <glib.h>
 
 typedef struct Result {
@@ -102,6 +104,18 @@ static bool attempt(Result *result, Loader *loader, const CgenOptions *options,
     return true;
 }
 
+static void publish_resources(const Object *object, Result *result) {
+    if (!object || !object->resources.count)
+        return;
+    CgenResource *resources = NEW_ARRAY(&result->arena, CgenResource, object->resources.count);
+    for (uint32_t index = 0; index < object->resources.count; index++) {
+        const Resource *own = &object->resources.items[index];
+        resources[index] = (CgenResource){own->kernel, own->name, own->value};
+    }
+    result->public.resources = resources;
+    result->public.resource_count = object->resources.count;
+}
+
 CgenResult *run_job(CgenSession *session, const CgenOptions *options, const CgenSource *source,
                     Job *job, void *data) {
     CgenOptions known = {0};
@@ -117,6 +131,8 @@ CgenResult *run_job(CgenSession *session, const CgenOptions *options, const Cgen
     arena_destroy(&compilation->function_arena);
     arena_destroy(&compilation->scratch);
     publish_diagnostics(compilation, has_finished, &result->arena, &result->public);
+    if (result->public.succeeded)
+        publish_resources(compilation->object, result);
     return &result->public;
 }
 

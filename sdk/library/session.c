@@ -17,6 +17,14 @@ CgenSession *cgen_session_new(void) {
     return session;
 }
 
+bool cgen_session_add_folder(CgenSession *session, const char *folder) {
+    g_autofree char *absolute = realpath(folder, NULL);
+    if (!absolute || !g_file_test(absolute, G_FILE_TEST_IS_DIR))
+        return false;
+    loader_add_folder(session->loader, absolute);
+    return true;
+}
+
 void cgen_session_free(CgenSession *session) {
     loader_free(session->loader);
     g_free(session);

@@ -59,6 +59,9 @@ static inline bool is_inline_word(CgenOperand operand) {
 /* In budget.c. */
 void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegisterRules *rules);
 uint32_t occupancy(CgenContext *context, const CgenDemand *demand, CgenRegisterSet *within);
+/* The waves on a SIMD for any kernel's final figures, which include hidden registers. */
+uint32_t kernel_occupancy(CgenContext *context, uint32_t scalars, uint32_t vectors, uint32_t lds,
+                          uint32_t workgroup);
 /* How many accumulators the function may have beside so many VGPRs. */
 uint32_t accumulators_beside(CgenContext *context, uint32_t vgprs);
 

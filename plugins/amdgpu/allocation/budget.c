@@ -78,8 +78,8 @@ static uint32_t fewest_waves(CgenContext *context, uint32_t waves_per_group) {
     return most(asked, divide_up(waves_per_group, has_half ? SIMDS / 2 : SIMDS));
 }
 
-static uint32_t most_waves(CgenContext *context, uint32_t waves_per_group) {
-    uint32_t waves = (uint32_t)parameter(context, "most_waves"), lds = lds_bytes(context);
+static uint32_t most_waves(CgenContext *context, uint32_t waves_per_group, uint32_t lds) {
+    uint32_t waves = (uint32_t)parameter(context, "most_waves");
     if (!lds)
         return waves;
     uint32_t groups = (uint32_t)parameter(context, "shared_lds_bytes") / lds;
@@ -89,9 +89,10 @@ static uint32_t most_waves(CgenContext *context, uint32_t waves_per_group) {
 static void begin_function(CgenContext *context, AllocationState *state) {
     uint32_t waves_per_group = divide_up(largest_workgroup(context), family_of(context)->wave_size);
     uint32_t waves = fewest_waves(context, waves_per_group);
-    *state = (AllocationState){.forms = state->forms,
-                               .function = context->ir->function(context),
-                               .most_waves = most_waves(context, waves_per_group)};
+    *state =
+        (AllocationState){.forms = state->forms,
+                          .function = context->ir->function(context),
+                          .most_waves = most_waves(context, waves_per_group, lds_bytes(context))};
     uint32_t scale = has_feature(context, "unified-accumulators") ? 2 : 1;
     state->vector_share = least(vectors_for(context, waves),
                                 scale * attribute_number(context, "amdgpu-num-vgpr", BANK_SIZE));
@@ -215,4 +216,11 @@ uint32_t occupancy(CgenContext *context, const CgenDemand *demand, CgenRegisterS
     add_first(within, BANK_SGPR, scalars_for(context, waves) - state->hidden_scalars);
     cgen_set_add(within, REGISTER_VCC, 2);
     return waves;
+}
+
+uint32_t kernel_occupancy(CgenContext *context, uint32_t scalars, uint32_t vectors, uint32_t lds,
+                          uint32_t workgroup) {
+    uint32_t waves = most_waves(context, divide_up(workgroup, family_of(context)->wave_size), lds);
+    return least(waves,
+                 least(waves_for_vectors(context, vectors), waves_for_scalars(context, scalars)));
 }

@@ -1,4 +1,5 @@
 /* A compiled kernel's descriptor. */
+#include "../allocation/allocation.h"
 #include "descriptor.h"
 #include "state.h"
 
@@ -117,6 +118,29 @@ static void set_sizes(CgenContext *context, const Kernel *kernel, const Usage *u
     fields[FIELD_PREFETCH_SIZE] = lines < most ? (uint32_t)lines : most;
 }
 
+static void report_resources(CgenContext *context, const Kernel *kernel, const Usage *usage,
+                             const Descriptor *descriptor) {
+    uint32_t sgprs = total_sgprs(context, descriptor);
+    uint32_t vgprs = descriptor->fields[FIELD_NEXT_FREE_VGPR];
+    const struct {
+        const char *name;
+        uint32_t value;
+    } resources[] = {
+        {"sgprs", sgprs},
+        {"vgprs", vgprs},
+        {"agprs", usage->agprs},
+        {"scratch_bytes", descriptor->fields[FIELD_PRIVATE_SEGMENT_SIZE]},
+        {"dynamic_stack", usage->has_dynamic_stack},
+        {"lds_bytes", kernel->lds_bytes},
+        {"wave_size", family_of(context)->wave_size},
+        {"occupancy", kernel_occupancy(context, sgprs, vgprs, kernel->lds_bytes,
+                                       largest_workgroup_of(context, kernel->symbol))},
+    };
+    for (size_t index = 0; index < COUNT_OF(resources); index++)
+        context->object->report_resource(context, kernel->symbol, resources[index].name,
+                                         resources[index].value);
+}
+
 void finish_kernel(CgenContext *context, Kernel *kernel) {
     Usage usage = complete_usage(context, kernel);
     Descriptor descriptor = default_descriptor(context);
@@ -131,4 +155,5 @@ void finish_kernel(CgenContext *context, Kernel *kernel) {
     write_descriptor(context, kernel->symbol, summary_of(context, kernel->symbol)->location,
                      &descriptor);
     kernel->metadata = describe_kernel(context, kernel, &descriptor, usage.agprs);
+    report_resources(context, kernel, &usage, &descriptor);
 }
