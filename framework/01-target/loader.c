@@ -5,8 +5,11 @@
 
 #include <dirent.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <glib.h>
+#include <link.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 typedef enum Progress { UNOPENED, OPENING, OPENED } Progress;
 
@@ -75,6 +78,12 @@ static char *own_file(void) {
     return is_shared ? realpath(own.dli_fname, NULL) : g_file_read_link("/proc/self/exe", NULL);
 }
 
+char *installed_path(const char *relative) {
+    g_autofree char *file = own_file();
+    g_autofree char *prefix = file ? g_canonicalize_filename("../..", file) : NULL;
+    return prefix ? g_build_filename(prefix, relative, NULL) : NULL;
+}
+
 static void free_slot(void *data) {
     Slot *slot = data;
     if (slot->handle)
@@ -91,11 +100,9 @@ Loader *loader_new(void) {
     g_auto(GStrv) folders = g_strsplit(path ? path : "", ":", -1);
     for (char **folder = folders; *folder; folder++)
         list_folder(loader, *folder, false);
-    g_autofree char *file = own_file();
-    if (file) {
-        g_autofree char *folder = g_canonicalize_filename("../../lib/cgen", file);
-        list_folder(loader, folder, true);
-    }
+    g_autofree char *installed = installed_path("lib/cgen");
+    if (installed)
+        list_folder(loader, installed, true);
     return loader;
 }
 
@@ -130,8 +137,25 @@ static char *meet_requirement(Loader *loader, Plugin *plugin) {
     return NULL;
 }
 
+/* dlopen dies of a bus error on a file that is half copied. Linkers put the section headers last.
+ */
+static bool is_cut_short(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ElfW(Ehdr) header;
+    bool is_short = read(file, &header, sizeof header) == sizeof header &&
+                    !memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_ehsize == sizeof header &&
+                    (uint64_t)lseek(file, 0, SEEK_END) <
+                        header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
+    close(file);
+    return is_short;
+}
+
 static char *register_plugin(Loader *loader, Slot *slot) {
     Plugin *plugin = &slot->plugin;
+    if (is_cut_short(plugin->path))
+        return g_strdup("the file is cut short");
     slot->handle = dlopen(plugin->path, RTLD_LAZY | RTLD_LOCAL);
     if (!slot->handle)
         return g_strdup(dlerror());
@@ -144,6 +168,8 @@ static char *register_plugin(Loader *loader, Slot *slot) {
                                CGEN_ABI_VERSION);
     if (entry->size < sizeof *entry || !entry->name)
         return g_strdup("its CgenPlugin is incomplete");
+    if (entry->family && entry->family->size < sizeof *entry->family)
+        return g_strdup("its CgenFamily is incomplete");
     const char *damage = entry->image ? image_problem(entry->image, entry->image_size) : NULL;
     if (damage)
         return g_strdup(damage);

@@ -19,6 +19,10 @@ typedef struct Plugin {
 
 typedef struct Loader Loader;
 
+/* A path below the folder that cgen is installed in, wherever that has been moved, or NULL if it is
+ * not known. The caller frees it with g_free. */
+char *installed_path(const char *relative);
+
 Loader *loader_new(void);
 void loader_free(Loader *loader);
 /* It is searched after those that the loader has. */

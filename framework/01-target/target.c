@@ -2,20 +2,6 @@
  * tests of availability are one load. */
 #include "01-target/target.h"
 
-const char *image_problem(const void *bytes, uint64_t size) {
-    const CgenImage *image = bytes;
-    if (size < sizeof *image || (uintptr_t)bytes % 8 || image->magic != CGEN_IMAGE_MAGIC)
-        return "it is not a compiled description";
-    if (image->version != CGEN_IMAGE_VERSION)
-        return "it was compiled for another version of cgen";
-    if (image->size > size)
-        return "it is cut short";
-    for (uint32_t i = 0; i < CGEN_SECTION_COUNT; i++)
-        if (image->sections[i].offset > image->size)
-            return "it is damaged";
-    return image_processor_count(image) ? NULL : "it has no processor";
-}
-
 uint32_t image_processor_count(const CgenImage *image) {
     return image->sections[CGEN_SECTION_PROCESSORS].count;
 }

@@ -27,6 +27,15 @@ static void check_keyword(const Line *line) {
     line_fail(line, "unknown statement '%s'", line->tokens[0]);
 }
 
+static bool has_own_processor(const Description *description) {
+    for (uint32_t i = 0; i < description->statements.count; i++) {
+        Statement statement = description->statements.items[i];
+        if (statement.is_own && strcmp(statement.line->tokens[0], "processor") == 0)
+            return true;
+    }
+    return false;
+}
+
 static void read_kind(Description *description, const StatementKind *kind) {
     for (uint32_t i = 0; i < description->statements.count; i++) {
         Line *line = description->statements.items[i].line;
@@ -48,16 +57,18 @@ static void *compile(Description *description, const char *path, size_t *size) {
     load_statements(description, path);
     for (uint32_t i = 0; i < description->statements.count; i++)
         check_keyword(description->statements.items[i].line);
+    if (!has_own_processor(description))
+        description_fail(description, "%s: it needs a 'processor' of its own, as none is inherited",
+                         path);
     for (size_t i = 0; i < COUNT_OF(statement_lists); i++)
         for (const StatementKind *kind = statement_lists[i]; kind->keyword; kind++)
             read_kind(description, kind);
-    if (!description_count(description, CGEN_SECTION_PROCESSORS))
-        description_fail(description, "%s: the description has no processor", path);
     return build_image(description, size);
 }
 
-void *compile_description(const char *path, size_t *size, char **error) {
+void *compile_description(const char *path, const char *installed, size_t *size, char **error) {
     Description *description = g_new0(Description, 1);
+    description->installed = installed;
     for (uint32_t i = 0; i < NAME_KIND_COUNT; i++)
         description->names[i] = g_hash_table_new(g_str_hash, g_str_equal);
     description->strings = g_hash_table_new(g_str_hash, g_str_equal);

@@ -4,8 +4,9 @@
 
 #include <stddef.h>
 
-/* Compiles the `.desc` files of a folder, or one file, with all that they include and extend.
- * Returns the image and its size, or NULL and a message. Both are freed with g_free. */
-void *compile_description(const char *path, size_t *size, char **error);
+/* Compiles the `.desc` files of a folder, or one file, with all that they extend.
+ * `installed` is the folder of those that can be extended by name, or NULL. Returns the image and
+ * its size, or NULL and a message. Both are freed with g_free. */
+void *compile_description(const char *path, const char *installed, size_t *size, char **error);
 
 #endif

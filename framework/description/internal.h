@@ -51,6 +51,7 @@ struct Description {
     Arena arena;
     jmp_buf failure;
     char *error;
+    const char *installed; /* the folder of the descriptions that have names, or NULL */
     ARRAY(Statement) statements;
     bool statement_is_own; /* of the one that is being read */
     CgenImage header;

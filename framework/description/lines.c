@@ -141,15 +141,29 @@ static Names files_at(Description *description, const char *path) {
 
 static void load(Description *description, const char *path, bool is_own, Names *loaded);
 
+/* "family-member" is installed as family/member, beside the folders that it extends in turn. */
+static const char *installed_description(const Line *line, const char *name) {
+    Description *description = line->description;
+    size_t length = strcspn(name, "-");
+    const char *path = arena_format(&description->arena, "%s/%.*s/%s", description->installed,
+                                    (int)length, name, name + length + (name[length] == '-'));
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        line_fail(line, "'%s' is neither beside this file nor installed as %s", name, path);
+    return path;
+}
+
 static void load_parent(Line *line, Names *loaded) {
     Description *description = line->description;
     const char *folder = keep(description, g_path_get_dirname(line->file));
-    const char *name = line_take(line, "a path");
+    const char *name = line_take(line, "a path or a name");
     line_expect_end(line);
     const char *absolute = keep(description, g_canonicalize_filename(folder, NULL));
     const char *path = keep(description, g_canonicalize_filename(name, absolute));
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        line_fail(line, "there is no description at %s", path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        if (!description->installed || strchr(name, '/'))
+            line_fail(line, "there is no description at %s", path);
+        path = installed_description(line, name);
+    }
     load(description, path, false, loaded);
 }
 

@@ -11,7 +11,7 @@ int main(int argc, char **argv) {
     }
     size_t size;
     g_autofree char *message = NULL;
-    g_autofree void *image = compile_description(argv[1], &size, &message);
+    g_autofree void *image = compile_description(argv[1], NULL, &size, &message);
     g_autoptr(GError) error = NULL;
     if (image && g_file_set_contents_full(argv[2], image, (gssize)size, 0, 0666, &error))
         return 0;

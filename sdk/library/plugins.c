@@ -3,7 +3,7 @@
 #include "02-encoding/describe.h"
 #include "description/compile.h"
 
-#include <cgen/plugins.h>
+#include <cgen/kit.h>
 #include <glib.h>
 
 static const CgenOptions no_options = {.size = sizeof no_options};
@@ -56,7 +56,8 @@ static Text compile(Compilation *compilation, Loader *loader G_GNUC_UNUSED,
                     TargetRequest *request G_GNUC_UNUSED, void *path) {
     size_t size;
     g_autofree char *error = NULL;
-    g_autofree void *image = compile_description(path, &size, &error);
+    g_autofree char *installed = installed_path("share/cgen");
+    g_autofree void *image = compile_description(path, installed, &size, &error);
     Text text = {0};
     if (image)
         write_bytes((Writer){&compilation->module_arena, &text}, image, size);

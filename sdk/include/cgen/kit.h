@@ -1,8 +1,8 @@
-/* For plugin authors: what is installed, and the description compiler.
+/* For plugin authors: what is installed, the description compiler, and the conformance kit.
  *
  * Each function returns a result that the caller frees, and never NULL. */
-#ifndef CGEN_PLUGINS_H
-#define CGEN_PLUGINS_H
+#ifndef CGEN_KIT_H
+#define CGEN_KIT_H
 
 #include <cgen.h>
 
@@ -21,6 +21,12 @@ CGEN_API CgenResult *cgen_describe(CgenSession *session, const CgenOptions *opti
 /* The output is the image of the description in a file or a folder. Unlike the rest of the library
  * this reads files: those, and the ones that they extend. */
 CGEN_API CgenResult *cgen_compile_description(CgenSession *session, const char *path);
+
+/* Checks a plugin, given by name or path: its ABI version, every index and offset in its tables
+ * and, for each processor, that no other plugin claims it, that each instruction encodes, decodes,
+ * prints and parses, and that sample kernels compile. The output has a line for each check that
+ * passed. */
+CGEN_API CgenResult *cgen_check_plugin(CgenSession *session, const char *plugin);
 
 #ifdef __cplusplus
 }
