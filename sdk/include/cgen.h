@@ -2,7 +2,7 @@
  *
  * There is no global state, and the library never prints, exits or aborts. Any number of threads
  * may compile at once with one session. A struct that starts with its size only grows at its end:
- * set `size` to its sizeof, and leave zero what you do not need. */
+ * set `size` to its sizeof, and leave zero what you do not need. Freeing NULL does nothing. */
 #ifndef CGEN_H
 #define CGEN_H
 

@@ -138,6 +138,8 @@ CgenResult *run_job(CgenSession *session, const CgenOptions *options, const Cgen
 
 void cgen_result_free(CgenResult *public) {
     Result *result = (Result *)public;
+    if (!result)
+        return;
     arena_destroy(&result->compilation.module_arena);
     arena_destroy(&result->arena);
     g_free(result);

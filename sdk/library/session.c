@@ -26,6 +26,8 @@ bool cgen_session_add_folder(CgenSession *session, const char *folder) {
 }
 
 void cgen_session_free(CgenSession *session) {
+    if (!session)
+        return;
     loader_free(session->loader);
     g_free(session);
 }

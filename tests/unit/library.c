@@ -91,6 +91,8 @@ static void compile_many(int count) {
 
 /* With "-m slow", over 10,000 compilations. */
 static void test_leaks(void) {
+    cgen_result_free(NULL);
+    cgen_session_free(NULL);
     compile_many(3 * THREADS);
     size_t before = heap_bytes();
     compile_many(g_test_slow() ? 10000 : 500);
@@ -156,7 +158,8 @@ static const char hungry_kernels[] =
     "  store volatile i8 1, ptr addrspace(3) @shared\n  ret void\n}\n"
     "attributes #0 = { \"amdgpu-flat-work-group-size\"=\"256,256\" }";
 
-/* The occupancies are those that llc prints for the same kernels. */
+/* The occupancies are those that llc prints for the same kernels. On gfx1200, the marks that hold
+ * the clobbers also pass through pairing. */
 static void test_resources(void) {
     static const struct {
         const char *processor;
