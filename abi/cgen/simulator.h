@@ -93,6 +93,8 @@ typedef struct CgenSimulator {
     bool (*accepts)(const void *code_object, uint64_t size);
     /* Returns false, with the cause in `error`, if the launch is wrong or the code faults. */
     bool (*run)(CgenSimulatorHost *, const CgenLaunch *, char *error, size_t error_size);
+    /* Whether it has semantics of its own for the operation of this name. */
+    bool (*knows)(const char *operation);
 } CgenSimulator;
 
 /* An operation that works on each lane alone, or once if its first result is not per lane. */

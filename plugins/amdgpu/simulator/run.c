@@ -90,7 +90,8 @@ static bool run_kernel(CgenSimulatorHost *host, const CgenLaunch *launch, char *
 }
 
 static const void *ability(const char *name) {
-    static const CgenSimulator simulator = {sizeof simulator, is_code_object, run_kernel};
+    static const CgenSimulator simulator = {sizeof simulator, is_code_object, run_kernel,
+                                            has_semantics};
     return strcmp(name, CGEN_ABILITY_SIMULATOR) == 0 ? &simulator : NULL;
 }
 

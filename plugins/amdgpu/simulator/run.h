@@ -78,8 +78,9 @@ typedef struct Run {
     struct Kernel *kernel;
     struct Memory *memory;
     struct Decoder *decoder;
-    struct Wave *wave; /* the one that is running, or NULL */
-    uint64_t junk;     /* the state of `junk` */
+    struct SyncResource *sync_resources; /* NULL until one is used */
+    struct Wave *wave;                   /* the one that is running, or NULL */
+    uint64_t junk;                       /* the state of `junk` */
     uint64_t statistics[STATISTIC_COUNT];
     struct Allocation *allocations;
     jmp_buf failure;

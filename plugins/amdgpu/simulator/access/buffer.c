@@ -97,7 +97,7 @@ static void access_untyped(Wave *wave, const Instruction *instruction) {
         access_lane(wave, access, (int)lane, buffer_port, offset_of(wave, instruction, lane));
 }
 
-/* The name ends in the channels: x, xy, xyz or xyzw. A typed instruction brings its own format. */
+/* The name has the channels: x, xy, xyz or xyzw. A typed instruction brings its own format. */
 static void access_formatted(Wave *wave, const Instruction *instruction) {
     const Access *access = instruction->plan;
     const Processor *processor = &wave->run->processor;
@@ -110,7 +110,8 @@ static void access_formatted(Wave *wave, const Instruction *instruction) {
         .format = decode_format(
             wave->run, is_typed ? (uint32_t)instruction->attributes[ATTRIBUTE_FORMAT] : code),
         .selects = is_typed ? IDENTITY_SELECTS : (uint32_t)bit_field(last, 0, 12),
-        .channels = (uint32_t)low_bits((uint32_t)strlen(strrchr(instruction->name, '_') + 1)),
+        .channels =
+            (uint32_t)low_bits((uint32_t)strspn(strstr(instruction->name, "_x") + 1, "xyzw")),
         .is_half = access->portion != WHOLE_REGISTER,
         .first_register = access->data.id};
     issue_vector_access(wave, access->loaded, false);
@@ -132,11 +133,15 @@ static void prepare(Run *run, Instruction *instruction) {
     plan_access(run, instruction, "vasb");
 }
 
+/* No load faults here, so the status that tfe asks for is never written. */
 const Operation buffer_operations[] = {
     {.names = TRANSFER_NAMES("buffer") " " ATOMIC_NAMES("buffer") " " TO_LDS_NAMES("buffer"),
      .prepare = prepare,
      .execute = access_untyped},
-    {.names = "{,t}buffer_{load,store}_{,d16_}format_{x,xy,xyz,xyzw}",
+    {.names = "buffer_load_{u8,i8,u16,i16,b32,b64,b96,b128}_tfe",
+     .prepare = prepare,
+     .execute = access_untyped},
+    {.names = "{,t}buffer_{load,store}_{,d16_}format_{x,xy,xyz,xyzw}{,_tfe}",
      .prepare = prepare,
      .execute = access_formatted},
     {0},

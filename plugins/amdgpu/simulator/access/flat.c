@@ -70,6 +70,41 @@ static void access_flat(Wave *wave, const Instruction *instruction) {
     issue_flat_access(wave, access->loaded, reaches_memory, reaches_lds);
 }
 
+/* The lane whose load has the element that one of 32 lanes receives as its `item`. */
+static uint32_t transposed_lane(uint32_t element_bytes, uint32_t lane, uint32_t item) {
+    if (element_bytes == 2)
+        return lane / 8 * 8 + item;
+    return lane / 16 * 16 + item / 4 * 8 + lane / 8 % 2 * 4 + item % 4;
+}
+
+/* RDNA4 ISA 11.6.2: the first 32 lanes each load a row of an 8 by 8 square, and receive a column.
+ * In 64 lanes, the second half of a column goes 32 lanes further on. */
+static void load_transposed(Wave *wave, const Instruction *instruction) {
+    enum { SIDE = 8, LOADING_LANES = 32 };
+    const Access *access = instruction->plan;
+    issue_vector_access(wave, access->loaded, false);
+    if (!active_lanes(wave))
+        return;
+    if (active_lanes(wave) != low_bits(wave->size))
+        fail(wave->run, "a transposing load needs all lanes");
+    uint64_t base = read_scalar(wave, &access->base) + (uint64_t)access->offset;
+    uint8_t rows[LOADING_LANES][2 * SIDE];
+    for (int lane = 0; lane < LOADING_LANES; lane++)
+        global_port(wave, access, lane, base + read_lane(wave, &access->address, (uint64_t)lane),
+                    rows[lane], READ);
+    size_t size = access->bytes / SIDE;
+    uint32_t count = SIDE * LOADING_LANES / wave->size;
+    for (uint32_t lane = 0; lane < wave->size; lane++) {
+        uint8_t column[2 * SIDE];
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t from = transposed_lane((uint32_t)size, lane % LOADING_LANES,
+                                            lane / LOADING_LANES * count + i);
+            memcpy(&column[i * size], &rows[from][lane % SIDE * size], size);
+        }
+        move_registers(wave, access->result.id, (int)lane, column, (uint32_t)size * count, WRITE);
+    }
+}
+
 static void prepare(Run *run, Instruction *instruction) {
     plan_access(run, instruction, strstr(instruction->name, "addtid") ? "rdb" : "radb");
 }
@@ -80,6 +115,7 @@ static void prepare(Run *run, Instruction *instruction) {
 const Operation flat_operations[] = {
     ACCESS(TRANSFER_NAMES("global") " " ATOMIC_NAMES("global"), access_global),
     ACCESS("global_{load,store}_addtid_b32 " TO_LDS_NAMES("global"), access_global),
+    ACCESS("global_load_tr_b{64,128}", load_transposed),
     ACCESS(TRANSFER_NAMES("flat") " " ATOMIC_NAMES("flat"), access_flat),
     ACCESS(TRANSFER_NAMES("scratch") " " TO_LDS_NAMES("scratch"), access_scratch),
     {0},

@@ -133,7 +133,7 @@ static bool has_word(const Instruction *instruction, const char *word) {
 static uint32_t words_before_coordinates(const Instruction *instruction, uint32_t dimensions) {
     uint32_t slope = has_word(instruction, "_g16") ? (dimensions + 1) / 2 : dimensions;
     return has_word(instruction, "_o") + has_word(instruction, "_b") +
-           (has_word(instruction, "_d") ? 2 * slope : 0);
+           (has_word(instruction, "_d") || has_word(instruction, "_cd") ? 2 * slope : 0);
 }
 
 static Image open_image(Wave *wave, const Instruction *instruction) {
@@ -318,9 +318,8 @@ static void get_size(Wave *wave, const Instruction *instruction) {
     issue_vector_access(wave, ((const Access *)instruction->plan)->loaded, false);
 }
 
+/* No texel faults here, so the status that tfe asks for is never written (RDNA4 ISA 10.1.1). */
 static void prepare(Run *run, Instruction *instruction) {
-    if (instruction->attributes[ATTRIBUTE_TFE])
-        fail(run, "tfe is not simulated");
     Access *access = allocate(run, sizeof *access);
     access->returns = !strstr(instruction->name, "_store");
     if (access->returns) {
@@ -351,7 +350,7 @@ const Operation image_operations[] = {
     IMAGE("image_atomic_{swap,cmpswap,fcmpswap,and,or,xor,add,sub,inc,dec,min,max,pk_add}{,_int,_"
           "uint,_flt,_f16,_bf16}{,_rtn}",
           prepare_atomic, access_pixels, 0),
-    IMAGE("image_sample{,_l,_lz,_b,_d}{,_cl}{,_o}{,_g16}", prepare, sample, BLEND),
+    IMAGE("image_sample{,_l,_lz,_b,_d,_cd}{,_cl}{,_o}{,_g16}", prepare, sample, BLEND),
     IMAGE("image_gather4{,_l,_lz,_b}{,_cl}{,_o}", prepare, sample, GATHER),
     IMAGE("image_get_resinfo", prepare, get_size, 0),
     {0},

@@ -37,6 +37,9 @@ static const Type other_types[] = {
     INTEGER("b64", TYPE_UNSIGNED, 64),
     {"fp8", TYPE_FLOAT, 8, 3, 7, SPECIALS_TOP_IS_NAN},
     {"bf8", TYPE_FLOAT, 8, 2, 15, SPECIALS_IEEE},
+    {"fp6", TYPE_FLOAT, 6, 3, 1, SPECIALS_NONE},
+    {"bf6", TYPE_FLOAT, 6, 2, 3, SPECIALS_NONE},
+    {"fp4", TYPE_FLOAT, 4, 1, 1, SPECIALS_NONE},
 };
 
 static const Type one_zero_types[] = {
@@ -99,6 +102,10 @@ double decode_float(uint64_t bits, const Type *type) {
 
 double largest_float(const Type *type) {
     return decode_float(largest_magnitude(type), type);
+}
+
+double decode_scale(uint32_t exponent) {
+    return exponent == UINT8_MAX ? NAN : ldexp(1, (int)exponent - f32_type.bias);
 }
 
 static uint64_t encode_nan(double value, const Type *type) {

@@ -13,6 +13,7 @@ typedef enum Specials {
     SPECIALS_IEEE,
     SPECIALS_TOP_IS_NAN,           /* no infinity; all ones are NaN */
     SPECIALS_NEGATIVE_ZERO_IS_NAN, /* no infinity, and one zero */
+    SPECIALS_NONE,                 /* only a number in range may be encoded */
 } Specials;
 
 typedef struct Type {
@@ -37,6 +38,8 @@ double decode_float(uint64_t bits, const Type *);
 /* Rounds in the host's current mode, and quiets a NaN. */
 uint64_t encode_float(double value, const Type *);
 double largest_float(const Type *);
+/* The power of two that a block of small floats shares, from its 8 bits. */
+double decode_scale(uint32_t exponent);
 
 static inline uint64_t bits_of_double(double value) {
     uint64_t bits;

@@ -55,7 +55,7 @@ static void start_workgroup(Run *run, Workgroup *group) {
 /* Waves that have ended no longer count at a barrier. */
 static bool can_run(Wave *wave) {
     if (wave->state != WAVE_AT_BARRIER)
-        return wave->state != WAVE_ENDED;
+        return wave->state != WAVE_ENDED && wave->state != WAVE_QUEUED;
     const Workgroup *group = wave->group;
     for (const Wave *other = group->waves; other < group->waves + group->wave_count; other++)
         if (other->state != WAVE_ENDED && other->barriers_signalled <= wave->barriers_passed)
@@ -76,6 +76,10 @@ static void run_workgroup(Run *run, Workgroup *group) {
             }
         }
     }
+    for (run->wave = group->waves; run->wave < group->waves + group->wave_count; run->wave++)
+        if (run->wave->state == WAVE_QUEUED)
+            fail(run,
+                 "deadlock at a global barrier or semaphore; workgroups run one after another");
     for (run->wave = group->waves; run->wave < group->waves + group->wave_count; run->wave++)
         if (run->wave->state != WAVE_ENDED)
             fail(run, "deadlock at a barrier that not every wave has signalled");

@@ -73,13 +73,13 @@ static void halt(Wave *wave, const Instruction *instruction) {
         fail(wave->run, "the kernel halted");
 }
 
-static void check_barrier(Wave *wave, const Instruction *instruction) {
-    if ((int16_t)read_scalar(wave, &instruction->operands[0]) != WORKGROUP_BARRIER)
+static void check_barrier(Wave *wave, const CgenOperand *number) {
+    if ((int16_t)read_scalar(wave, number) != WORKGROUP_BARRIER)
         fail(wave->run, "only the workgroup's barrier, -1, is simulated");
 }
 
 static void signal_barrier(Wave *wave, const Instruction *instruction) {
-    check_barrier(wave, instruction);
+    check_barrier(wave, &instruction->operands[0]);
     wave->barriers_signalled++;
 }
 
@@ -93,8 +93,27 @@ static void signal_barrier_first(Wave *wave, const Instruction *instruction) {
 }
 
 static void wait_at_barrier(Wave *wave, const Instruction *instruction) {
-    check_barrier(wave, instruction);
+    check_barrier(wave, &instruction->operands[0]);
     wave->state = WAVE_AT_BARRIER;
+}
+
+/* RDNA4 ISA 5.6: whether it is valid, its members, and how many of them have signalled. */
+static void get_barrier_state(Wave *wave, const Instruction *instruction) {
+    check_barrier(wave, &instruction->operands[1]);
+    const Workgroup *group = wave->group;
+    if (group->wave_count == 1)
+        fail(wave->run, "the state of the barrier of a single wave is not simulated");
+    const Wave *end = group->waves + group->wave_count;
+    uint64_t completed = UINT64_MAX;
+    for (const Wave *other = group->waves; other < end; other++)
+        if (other->state != WAVE_ENDED && other->barriers_signalled < completed)
+            completed = other->barriers_signalled;
+    uint32_t state = 1;
+    for (const Wave *other = group->waves; other < end; other++)
+        if (other->state != WAVE_ENDED)
+            state += 1U << 4 | (uint32_t)(other->barriers_signalled > completed) << 16;
+    write_scalar(wave, &instruction->operands[0], state);
+    issue(wave, STREAM_SCALAR, instruction->awaited[0], WRITES_ANY_TIME);
 }
 
 static void barrier(Wave *wave, const Instruction *instruction) {
@@ -202,6 +221,7 @@ const Operation control_operations[] = {
     CONTROL("s_barrier_signal", signal_barrier, 0),
     CONTROL("s_barrier_signal_isfirst", signal_barrier_first, 0),
     CONTROL("s_barrier_wait", wait_at_barrier, 0),
+    CONTROL("s_get_barrier_state", get_barrier_state, 0),
     CONTROL("s_mem{,real}time s_sendmsg_rtn_b{32,64}", read_clock, 0),
     CONTROL("s_getreg_b32", get_register, 0),
     CONTROL("s_setreg{,_imm32}_b32", set_register, 0),

@@ -48,12 +48,16 @@ static const Operation *find_operation(const char *name) {
         wait_operations,  control_operations,    integer_operations,       compare_operations,
         float_operations, conversion_operations, scalar_memory_operations, lds_operations,
         flat_operations,  buffer_operations,     lane_operations,          matrix_operations,
-        image_operations};
+        image_operations, scaled_operations,     wave_sync_operations};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const Operation *operation = tables[i]; operation->names; operation++)
             if (has_name(operation, name))
                 return operation;
     return NULL;
+}
+
+bool has_semantics(const char *operation) {
+    return find_operation(operation) != NULL;
 }
 
 static Statistic statistic_of(const Operation *operation, const char *name) {

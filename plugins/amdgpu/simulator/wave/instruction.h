@@ -10,14 +10,14 @@
 
 // clang-format off
 #define ATTRIBUTES(X) \
-    X(OFFSET, offset) X(OFFSET0, offset0) X(OFFSET1, offset1) X(GDS, gds) X(TFE, tfe) \
+    X(OFFSET, offset) X(OFFSET0, offset0) X(OFFSET1, offset1) X(GDS, gds) \
     X(OFFEN, offen) X(IDXEN, idxen) X(ADDR64, addr64) X(FORMAT, format) \
     X(CLAMP, clamp) X(OMOD, omod) X(BYTE_SEL, byte_sel) X(BITOP3, bitop3) \
     X(OP_SEL, op_sel) X(OP_SEL_HI, op_sel_hi) X(NEG_LO, neg_lo) X(NEG_HI, neg_hi) \
     X(DPP_CTRL, dpp_ctrl) X(DPP8, dpp8) X(ROW_MASK, row_mask) X(BANK_MASK, bank_mask) \
     X(BOUND_CTRL, bound_ctrl) X(FI, fi) \
     X(DST_SEL, dst_sel) X(DST_UNUSED, dst_unused) X(SRC0_SEL, src0_sel) X(SRC1_SEL, src1_sel) \
-    X(CBSZ, cbsz) X(ABID, abid) X(BLGP, blgp) \
+    X(CBSZ, cbsz) X(ABID, abid) X(BLGP, blgp) X(INDEX_KEY, index_key) \
     X(DMASK, dmask) X(UNORM, unorm) X(A16, a16) X(D16, d16) \
     X(ADDR1, addr1) X(ADDR2, addr2) X(ADDR3, addr3) X(ADDR4, addr4) X(ADDR5, addr5) \
     X(ADDR6, addr6) X(ADDR7, addr7) X(ADDR8, addr8) X(ADDR9, addr9) X(ADDR10, addr10)
@@ -63,9 +63,10 @@ typedef struct Operation {
 extern const Operation control_operations[], wait_operations[], lane_operations[],
     integer_operations[], float_operations[], compare_operations[], conversion_operations[],
     matrix_operations[], scalar_memory_operations[], lds_operations[], flat_operations[],
-    buffer_operations[], image_operations[];
+    buffer_operations[], image_operations[], scaled_operations[], wave_sync_operations[];
 
 bool name_matches(const char *pattern, const char *name);
+bool has_semantics(const char *operation);
 
 void create_decoder(Run *);
 /* Fails unless the address holds an instruction that the kernel may execute. */

@@ -10,6 +10,7 @@ enum { MOST_LANES = 64, BANK_SIZE = 256 };
 /* Beside these, the MODE register has two bits each for rounding and for denormals, first for
  * 32-bit floats and then for the other sizes. */
 enum {
+    MODE_F32_DENORMAL_SOURCES = 1 << 4,
     MODE_DX10_CLAMP = 1 << 8,
     MODE_IEEE = 1 << 9,
     MODE_F16_SATURATES = 1 << 23,
@@ -25,7 +26,13 @@ typedef struct Workgroup {
     uint32_t wave_count;
 } Workgroup;
 
-typedef enum WaveState { WAVE_RUNNING, WAVE_RESTING, WAVE_AT_BARRIER, WAVE_ENDED } WaveState;
+typedef enum WaveState {
+    WAVE_RUNNING,
+    WAVE_RESTING,
+    WAVE_AT_BARRIER,
+    WAVE_QUEUED,
+    WAVE_ENDED
+} WaveState;
 
 struct Wave {
     Run *run;
@@ -37,6 +44,7 @@ struct Wave {
     uint64_t next_address;
     uint32_t mode;
     uint64_t barriers_signalled, barriers_passed;
+    const struct SyncResource *queue; /* where it is, while WAVE_QUEUED */
     uint8_t *scratch;
     uint32_t scratch_offset; /* from SCRATCH_ADDRESS */
     Waits waits;
@@ -87,6 +95,14 @@ static inline uint64_t read_lane(Wave *wave, const CgenOperand *operand, uint64_
         return read_scalar(wave, operand);
     uint64_t high = operand->size > 1 ? vector_register(wave, operand->id + 1)[lane] : 0;
     return vector_register(wave, operand->id)[lane] | high << 32;
+}
+
+/* Bits of a lane's registers, which may straddle two of them. A constant stands in each. */
+static inline uint64_t read_bits(Wave *wave, CgenOperand operand, uint64_t lane, uint32_t first,
+                                 uint32_t count) {
+    operand.id += first / 32;
+    operand.size = first % 32 + count > 32 ? 2 : 1;
+    return bit_field(read_lane(wave, &operand, lane), first % 32, count);
 }
 
 #endif
