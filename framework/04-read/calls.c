@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-static uint64_t constant_argument(Reader *reader, const Call *call, uint32_t index) {
+uint64_t constant_argument(Reader *reader, const Call *call, uint32_t index) {
     const Node *node = node_at(reader->function, call->arguments[index]);
     if (node->operation != CGEN_OP_CONSTANT)
         refuse(reader, "argument %u of '%.*s' must be a constant", index + 1,
@@ -157,7 +157,12 @@ static Value treat(Reader *reader, const Call *call, Node node) {
     case IDENTITY:
         return node.operands[0];
     case UNKNOWABLE:
-        return answer(reader, node.type, 0);
+        return CGEN_KIND_OF(node.type) == CGEN_KIND_POINTER ? reader_number(reader, node.type, 0)
+                                                            : answer(reader, node.type, 0);
+    case PERMITTED:
+        return answer(reader, node.type, 1);
+    case EXPANDED:
+        return call->intrinsic->expand(reader, call);
     case OBJECT_SIZE:
         return answer(reader, node.type, constant_argument(reader, call, 1) ? 0 : UINT64_MAX);
     case CLASS_TEST:
@@ -170,6 +175,8 @@ static Value treat(Reader *reader, const Call *call, Node node) {
     case TRANSFER:
         return transfer(reader, call, node);
     case REGISTER:
+        if (call->text.text)
+            refuse(reader, "a register is named by metadata that holds one string");
         reader_name_register(reader, reader_add(reader, &node), call->metadata);
         return reader->principal;
     case OVERFLOW:
@@ -234,12 +241,14 @@ static void check_signature(Reader *reader, const Intrinsic *intrinsic, const No
 static Value call_intrinsic(Reader *reader, const Call *call, Node node) {
     const Intrinsic *intrinsic = call->intrinsic;
     const Generic *generic = &intrinsic->generic;
-    if (generic->treatment != IGNORED && !intrinsic->is_constrained &&
-        call->has_metadata != (generic->treatment == REGISTER))
+    bool takes_metadata =
+        generic->treatment == REGISTER || intrinsic->expand == expand_directed_truncation;
+    if (!intrinsic_is_ignored(intrinsic) && !intrinsic->is_constrained &&
+        call->has_metadata != takes_metadata)
         refuse(reader, "'%.*s' is %s here with metadata for an argument",
                NAME_ARGUMENTS(intrinsic->name),
                call->has_metadata ? "not supported" : "only valid");
-    if (generic->treatment < OBSOLETE && generic->treatment != IGNORED &&
+    if (generic->treatment < OBSOLETE && !intrinsic_is_ignored(intrinsic) &&
         node.operand_count != generic->argument_count &&
         (generic->treatment != MASKED || node.operand_count != generic->argument_count + 1u))
         refuse(reader, "'%.*s' takes %u arguments, not %u", NAME_ARGUMENTS(intrinsic->name),
@@ -247,7 +256,7 @@ static Value call_intrinsic(Reader *reader, const Call *call, Node node) {
     if (generic->treatment == DESCRIBED)
         check_signature(reader, intrinsic, &node);
     node.operation = (uint16_t)intrinsic->operation;
-    node.flags &= ~(uint32_t)CGEN_FLAG_TAIL;
+    node.flags &= ~(uint32_t)FLAGS_MUST_TAIL;
     Value value = treat(reader, call, node);
     reader_expect_type(reader, type_of(reader->function, value), node.type);
     return value;

@@ -82,6 +82,9 @@ static const Generic generics[] = {
     {"dbg.assign", IGNORED, 0, 0, false},
     {"dbg.addr", IGNORED, 0, 0, false},
     {"experimental.noalias.scope.decl", IGNORED, 0, 0, false},
+    {"experimental.convergence.entry", IGNORED, 0, 0, false},
+    {"experimental.convergence.anchor", IGNORED, 0, 0, false},
+    {"experimental.convergence.loop", IGNORED, 0, 0, false},
     {"expect", IDENTITY, 0, 2, false},
     {"expect.with.probability", IDENTITY, 0, 3, false},
     {"ssa.copy", IDENTITY, 0, 1, false},
@@ -90,6 +93,11 @@ static const Generic generics[] = {
     {"annotation", IDENTITY, 0, 4, false},
     {"ptr.annotation", IDENTITY, 0, 5, false},
     {"is.constant", UNKNOWABLE, 0, 1, false},
+    {"frameaddress", UNKNOWABLE, 0, 1, false},
+    {"get.dynamic.area.offset", UNKNOWABLE, 0, 0, false},
+    {"allow.runtime.check", PERMITTED, 0, 0, false},
+    {"allow.ubsan.check", PERMITTED, 0, 0, false},
+    {"experimental.widenable.condition", PERMITTED, 0, 0, false},
     {"objectsize", OBJECT_SIZE, 0, 4, false},
     {"is.fpclass", CLASS_TEST, CGEN_OP_IS_FPCLASS, 2, false},
     {"vector.reduce.add", REDUCTION, CGEN_OP_ADD, 1, false},
@@ -151,6 +159,49 @@ static const Generic generics[] = {
     {"sitofp", PLAIN, CGEN_OP_SITOFP, 1, false},
 };
 
+static const struct {
+    Generic generic;
+    Expansion *expand;
+} expansions[] = {
+    {{"vector.reverse", EXPANDED, 0, 1, false}, expand_reverse},
+    {{"vector.splice", EXPANDED, 0, 3, false}, expand_splice_left},
+    {{"vector.splice.left", EXPANDED, 0, 3, false}, expand_splice_left},
+    {{"vector.splice.right", EXPANDED, 0, 3, false}, expand_splice_right},
+    {{"vector.extract", EXPANDED, 0, 2, false}, expand_extract},
+    {{"vector.insert", EXPANDED, 0, 3, false}, expand_insert},
+    {{"vector.interleave2", EXPANDED, 0, 2, false}, expand_interleave},
+    {{"vector.interleave3", EXPANDED, 0, 3, false}, expand_interleave},
+    {{"vector.interleave4", EXPANDED, 0, 4, false}, expand_interleave},
+    {{"vector.interleave5", EXPANDED, 0, 5, false}, expand_interleave},
+    {{"vector.interleave6", EXPANDED, 0, 6, false}, expand_interleave},
+    {{"vector.interleave7", EXPANDED, 0, 7, false}, expand_interleave},
+    {{"vector.interleave8", EXPANDED, 0, 8, false}, expand_interleave},
+    {{"vector.deinterleave2", EXPANDED, 0, 1, false}, expand_deinterleave},
+    {{"vector.deinterleave3", EXPANDED, 0, 1, false}, expand_deinterleave},
+    {{"vector.deinterleave4", EXPANDED, 0, 1, false}, expand_deinterleave},
+    {{"vector.deinterleave5", EXPANDED, 0, 1, false}, expand_deinterleave},
+    {{"vector.deinterleave6", EXPANDED, 0, 1, false}, expand_deinterleave},
+    {{"vector.deinterleave7", EXPANDED, 0, 1, false}, expand_deinterleave},
+    {{"vector.deinterleave8", EXPANDED, 0, 1, false}, expand_deinterleave},
+    {{"vector.partial.reduce.add", EXPANDED, CGEN_OP_ADD, 2, false}, expand_partial_sum},
+    {{"vector.partial.reduce.fadd", EXPANDED, CGEN_OP_FADD, 2, false}, expand_partial_sum},
+    {{"umul.fix", EXPANDED, CGEN_OP_MUL, 3, false}, expand_fixed_point},
+    {{"umul.fix.sat", EXPANDED, CGEN_OP_MUL, 3, false}, expand_fixed_point},
+    {{"smul.fix", EXPANDED, CGEN_OP_MUL, 3, true}, expand_fixed_point},
+    {{"smul.fix.sat", EXPANDED, CGEN_OP_MUL, 3, true}, expand_fixed_point},
+    {{"udiv.fix", EXPANDED, CGEN_OP_UDIV, 3, false}, expand_fixed_point},
+    {{"udiv.fix.sat", EXPANDED, CGEN_OP_UDIV, 3, false}, expand_fixed_point},
+    {{"sdiv.fix", EXPANDED, CGEN_OP_SDIV, 3, true}, expand_fixed_point},
+    {{"sdiv.fix.sat", EXPANDED, CGEN_OP_SDIV, 3, true}, expand_fixed_point},
+    {{"masked.expandload", EXPANDED, CGEN_OP_LOAD, 3, false}, expand_dense_access},
+    {{"masked.compressstore", EXPANDED, CGEN_OP_STORE, 3, false}, expand_dense_access},
+    {{"clmul", EXPANDED, 0, 2, false}, expand_carryless_product},
+    {{"modf", EXPANDED, 0, 1, false}, expand_modf},
+    {{"fptrunc.round", EXPANDED, 0, 1, false}, expand_directed_truncation},
+    {{"get.active.lane.mask", EXPANDED, 0, 2, false}, expand_active_lanes},
+    {{"load.relative", EXPANDED, 0, 2, false}, expand_relative_load},
+};
+
 /* Whether the last part of a name spells a type, as in "v4f32", "p1" or, loosely, "float". */
 static bool is_type_suffix(Name part) {
     static const char starts[][8] = {"float", "double", "half", "bfloat", "ptr", "sl_", "s_"};
@@ -167,6 +218,13 @@ static bool look_up(const Reader *reader, Name name, Intrinsic *intrinsic) {
         if (generic->name[0] == name.text[0] && name_is(name, generic->name)) {
             intrinsic->generic = *generic;
             intrinsic->operation = generic->operation;
+            return true;
+        }
+    }
+    for (size_t index = 0; index < COUNT_OF(expansions); index++) {
+        if (name_is(name, expansions[index].generic.name)) {
+            intrinsic->generic = expansions[index].generic;
+            intrinsic->expand = expansions[index].expand;
             return true;
         }
     }
@@ -225,5 +283,5 @@ const Intrinsic *reader_intrinsic(Reader *reader, Name name) {
 }
 
 bool intrinsic_is_ignored(const Intrinsic *intrinsic) {
-    return intrinsic->generic.treatment == IGNORED;
+    return intrinsic->generic.treatment == IGNORED || intrinsic->generic.treatment == PERMITTED;
 }

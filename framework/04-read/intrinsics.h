@@ -10,6 +10,7 @@ typedef enum Treatment {
     IGNORED,    /* nothing; a result is undefined */
     IDENTITY,   /* the first argument */
     UNKNOWABLE, /* a question about the program, whose answer may always be no */
+    PERMITTED,  /* likewise, yes */
     OBJECT_SIZE,
     CLASS_TEST,
     REDUCTION,
@@ -23,6 +24,7 @@ typedef enum Treatment {
     POINTER_MASK,
     STEPS,
     MASKED,
+    EXPANDED, /* by a function of its own */
     OBSOLETE, /* this and the next are the target's */
     DESCRIBED,
 } Treatment;
@@ -33,12 +35,30 @@ typedef struct Generic {
     uint8_t is_signed;
 } Generic;
 
+typedef Value Expansion(Reader *, const Call *);
+
 struct Intrinsic {
     Name name;
     Generic generic;
     uint32_t operation;
     const CgenObsolete *obsolete;
+    Expansion *expand;
     bool is_constrained;
 };
+
+/* calls.c */
+uint64_t constant_argument(Reader *reader, const Call *call, uint32_t index);
+
+/* rearrangements.c */
+Value reader_element(Reader *reader, Value vector, uint32_t index);
+Expansion expand_reverse, expand_splice_left, expand_splice_right, expand_extract, expand_insert,
+    expand_interleave, expand_deinterleave, expand_partial_sum;
+
+/* masked.c */
+Expansion expand_dense_access;
+
+/* arithmetic.c */
+Expansion expand_fixed_point, expand_carryless_product, expand_modf, expand_directed_truncation,
+    expand_active_lanes, expand_relative_load;
 
 #endif

@@ -1,7 +1,7 @@
 /* Masked loads, stores, gathers and scatters become a branch and an access for each element. That
  * adds blocks, which the phis that are yet to be read know nothing of, so a stand-in holds the
  * place and the operands until the function has been read and checked. */
-#include "04-read/reader.h"
+#include "04-read/intrinsics.h"
 
 #include <glib.h>
 
@@ -37,10 +37,34 @@ Value reader_masked_access(Reader *reader, const Call *call, bool is_store) {
     return stand_in;
 }
 
-static Value element_of(Reader *reader, Value vector, uint32_t index) {
-    return READER_ADD(reader, CGEN_OP_EXTRACT_ELEMENT,
-                      CGEN_ELEMENT_OF(type_of(reader->function, vector)), vector,
-                      reader_number(reader, CGEN_I32, index));
+/* The elements that the mask leaves on lie side by side: a gather or scatter at running sums. */
+Value expand_dense_access(Reader *reader, const Call *call) {
+    bool is_store = call->intrinsic->generic.operation == CGEN_OP_STORE;
+    Value arguments[OPERAND_COUNT];
+    CgenParameter parameters[OPERAND_COUNT];
+    memcpy(arguments, call->arguments, sizeof arguments);
+    memcpy(parameters, call->signature.parameters, sizeof parameters);
+    Type data = parameters[is_store ? 0 : DATA].type;
+    Type pointer = parameters[is_store].type;
+    if (!type_is_vector(data) || pointer != CGEN_POINTER(CGEN_SPACE_OF(pointer)))
+        refuse(reader, "this intrinsic takes a vector and one pointer");
+    Node addresses = {.operation = CGEN_OP_COMPOSE,
+                      .type = CGEN_VECTOR(pointer, CGEN_LENGTH_OF(data)),
+                      .operands = NEW_UNSET(reader->local, Value, CGEN_LENGTH_OF(data)),
+                      .operand_count = CGEN_LENGTH_OF(data)};
+    Value next = arguments[is_store];
+    for (uint32_t index = 0; index < addresses.operand_count; index++) {
+        Value is_on = reader_element(reader, arguments[is_store + 1], index);
+        Value step[] = {next, reader_resize(reader, is_on, 32, CGEN_OP_ZEXT)};
+        addresses.operands[index] = next;
+        next = reader_element_address(reader, CGEN_ELEMENT_OF(data), 0, step, COUNT_OF(step));
+    }
+    arguments[is_store] = reader_add(reader, &addresses);
+    uint32_t bytes = (uint32_t)reader_size_of(reader, CGEN_ELEMENT_OF(data));
+    parameters[is_store].alignment = MIN(parameters[is_store].alignment, bytes & -bytes);
+    Call scattered = {.signature = {.parameters = parameters, .parameter_count = OPERAND_COUNT},
+                      .arguments = arguments};
+    return reader_masked_access(reader, &scattered, is_store);
 }
 
 static Value access_element(Reader *reader, const Node *whole, uint32_t index, Value datum) {
@@ -49,7 +73,7 @@ static Value access_element(Reader *reader, const Node *whole, uint32_t index, V
                            .type = type_of(reader->function, datum),
                            .alignment = whole->detail.index};
     if (type_is_vector(type_of(reader->function, address))) {
-        address = element_of(reader, address, index);
+        address = reader_element(reader, address, index);
     } else if (index) {
         uint32_t offset = index * (type_bits(reader->module, access.type) / 8);
         Value operands[] = {address, reader_number(reader, CGEN_I32, offset)};
@@ -71,8 +95,8 @@ static Value guard_element(Reader *reader, const Node *whole, uint32_t index) {
     Block before = function->cursor.block;
     Block guarded = block_new(function);
     Block after = block_new(function);
-    Value datum = element_of(reader, whole->operands[DATA], index);
-    Value branch[] = {element_of(reader, whole->operands[MASK], index), guarded, after};
+    Value datum = reader_element(reader, whole->operands[DATA], index);
+    Value branch[] = {reader_element(reader, whole->operands[MASK], index), guarded, after};
     reader_add(reader,
                &(Node){.operation = CGEN_OP_BRANCH, .operands = branch, .operand_count = 1});
     cursor_at_end(function, guarded);

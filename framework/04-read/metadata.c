@@ -130,6 +130,14 @@ static const char *as_lines(Reader *reader, const MetadataItem *items, uint32_t 
     return text.count ? arena_text(reader->kept, text.items, text.count - 1) : "";
 }
 
+/* The first operand of !vec_type_hint is there for its type, which is given as a number. */
+static const char *symbol_text(Reader *reader, Name name, Metadata metadata) {
+    if (name_is(name, "vec_type_hint") && metadata.count)
+        metadata.items[0] = (MetadataItem){
+            .kind = METADATA_NUMBER, .type = CGEN_I64, .bits = metadata.items[0].type};
+    return as_lines(reader, metadata.items, metadata.count);
+}
+
 static void apply_to_module(Reader *reader, Name name, Metadata list) {
     Module *module = reader->module;
     bool are_flags = name_is(name, "llvm.module.flags");
@@ -189,7 +197,7 @@ void reader_apply_metadata(Reader *reader) {
         else if (annotation->meaning == OF_SYMBOL)
             PUSH(reader->kept, symbol->attributes,
                  (Attribute){arena_format(reader->kept, "!%.*s", NAME_ARGUMENTS(annotation->name)),
-                             as_lines(reader, metadata.items, metadata.count)});
+                             symbol_text(reader, annotation->name, metadata)});
         else
             apply_to_value(reader, annotation->meaning, node_at(symbol->body, annotation->value),
                            metadata);

@@ -23,7 +23,7 @@ typedef struct Reader Reader;
 /* A metadata node's operand. Nodes are named by handles that only their format understands. */
 typedef struct MetadataItem {
     enum { METADATA_OTHER, METADATA_NUMBER, METADATA_STRING, METADATA_NODE } kind;
-    Type type;     /* of a number */
+    Type type;     /* of a constant */
     uint64_t bits; /* a number's, or a node's handle */
     Name text;
 } MetadataItem;
@@ -78,6 +78,9 @@ void reader_triple(Reader *reader, Name triple);
 void reader_assembly(Reader *reader, Name lines);
 
 /* Types. */
+
+/* The only tokens are those of convergence control, whose uses are dropped. */
+enum { TOKEN_TYPE = CGEN_I1 };
 
 Type reader_integer_type(Reader *reader, uint64_t width);
 Type reader_pointer_type(Reader *reader, uint64_t space);
@@ -245,6 +248,9 @@ Value reader_alloca(Reader *reader, Type element, Value count, uint32_t alignmen
 
 typedef struct Intrinsic Intrinsic;
 
+/* The flags of a `musttail` call. */
+enum { FLAGS_MUST_TAIL = CGEN_FLAG_TAIL | CGEN_FLAG_EXACT };
+
 typedef struct Call {
     const Intrinsic *intrinsic; /* or a callee, or the signature's assembly */
     Value callee;
@@ -252,7 +258,8 @@ typedef struct Call {
     Value *arguments;        /* one for each parameter, with room for one more before them */
     uint32_t flags;
     bool is_variadic, has_metadata;
-    uint32_t metadata; /* the first such argument, as a node */
+    uint32_t metadata; /* the last such argument, as a node */
+    Name text;         /* or as a string */
 } Call;
 
 static inline bool is_intrinsic_name(Name name) {

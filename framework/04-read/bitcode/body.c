@@ -374,7 +374,10 @@ static void take_arguments(Body *body, Call *call, const TypeEntry *type) {
         const TypeEntry *parameter = &body->bitcode->types.items[type->parameters[index]];
         Operand argument = take_of_type(body, parameter->type);
         if (parameter->is_metadata) {
-            call->metadata = call->has_metadata ? call->metadata : argument.id & INT32_MAX;
+            call->metadata = argument.id & INT32_MAX;
+            if (call->metadata < body->bitcode->metadata.count &&
+                body->bitcode->metadata.items[call->metadata].kind == HOLDS_STRING)
+                call->text = body->bitcode->metadata.items[call->metadata].text;
             call->has_metadata = true;
         } else {
             push(body, &body->operands, build(body, argument));
@@ -387,11 +390,11 @@ static void take_arguments(Body *body, Call *call, const TypeEntry *type) {
 }
 
 static Value read_call(Body *body) {
-    enum { TAIL = 1 << 0 | 1 << 14, HAS_FAST_MATH = 1 << 17, CONVENTION_BITS = 10 };
+    enum { TAIL = 1 << 0, MUST_TAIL = 1 << 14, HAS_FAST_MATH = 1 << 17, CONVENTION_BITS = 10 };
     Record *record = &body->record;
     uint64_t attributes = take_operand(record);
     uint64_t coded = take_operand(record);
-    Call call = {.flags = coded & TAIL ? CGEN_FLAG_TAIL : 0};
+    Call call = {.flags = coded & MUST_TAIL ? FLAGS_MUST_TAIL : coded & TAIL ? CGEN_FLAG_TAIL : 0};
     if (coded & HAS_FAST_MATH)
         call.flags |= decode_fast_math(take_operand(record));
     const TypeEntry *type = take_type_entry(body->bitcode, record);

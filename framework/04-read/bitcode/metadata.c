@@ -123,7 +123,7 @@ static MetadataItem item_at(const Bitcode *bitcode, uint32_t index) {
                                   : NULL;
     if (!value || value->kind != ENTRY_CONSTANT || value->constant.kind != CONSTANT_BITS ||
         type_is_vector(value->type))
-        return (MetadataItem){.kind = METADATA_OTHER};
+        return (MetadataItem){.kind = METADATA_OTHER, .type = value ? value->type : CGEN_VOID};
     return (MetadataItem){
         .kind = METADATA_NUMBER, .type = value->type, .bits = value->constant.bits};
 }

@@ -18,6 +18,7 @@ enum {
     TYPE_STRUCTURE_NAME = 19,
     TYPE_NAMED_STRUCTURE = 20,
     TYPE_FUNCTION = 21,
+    TYPE_TOKEN = 22,
     TYPE_BFLOAT = 23,
     TYPE_POINTER = 25,
 };
@@ -62,6 +63,8 @@ static Type read_type(Bitcode *bitcode, Record *record) {
     switch (record->code) {
     case TYPE_VOID:
         return CGEN_VOID;
+    case TYPE_TOKEN:
+        return TOKEN_TYPE;
     case TYPE_HALF:
         return CGEN_F16;
     case TYPE_BFLOAT:

@@ -33,8 +33,12 @@ static void parse_callee(Parser *parser, Call *call, uint32_t space) {
 static void parse_argument(Parser *parser, Call *call) {
     Reader *reader = parser->reader;
     if (accept_word(parser, "metadata")) {
-        uint32_t node = skip_metadata(parser);
-        call->metadata = call->has_metadata ? call->metadata : node;
+        if (parser->at[0] == '!' && parser->at[1] == '"') {
+            parser->at++;
+            call->text = parse_string(parser);
+        } else {
+            call->metadata = skip_metadata(parser);
+        }
         call->has_metadata = true;
         return;
     }

@@ -255,7 +255,9 @@ Value parse_ir_instruction(Parser *parser) {
     case CGEN_OP_CALL:
         if (*word.text != 'c' && !accept_word(parser, "call"))
             expected(parser, "'call'");
-        return parse_call(parser, *word.text == 't' || *word.text == 'm' ? CGEN_FLAG_TAIL : 0);
+        return parse_call(parser, *word.text == 'm'   ? FLAGS_MUST_TAIL
+                                  : *word.text == 't' ? CGEN_FLAG_TAIL
+                                                      : 0);
     case CGEN_OP_ALLOCA:
         return parse_alloca(parser);
     case CGEN_OP_LOAD ... CGEN_OP_FENCE:

@@ -88,7 +88,6 @@ static const struct {
     {"x86_fp80", {KEYWORD_UNSUPPORTED, 0}},
     {"ppc_fp128", {KEYWORD_UNSUPPORTED, 0}},
     {"x86_amx", {KEYWORD_UNSUPPORTED, 0}},
-    {"token", {KEYWORD_UNSUPPORTED, 0}},
     {"nuw", {KEYWORD_FLAG, CGEN_FLAG_NO_UNSIGNED_WRAP}},
     {"nsw", {KEYWORD_FLAG, CGEN_FLAG_NO_SIGNED_WRAP}},
     {"inbounds", {KEYWORD_FLAG, CGEN_FLAG_NO_SIGNED_WRAP}},

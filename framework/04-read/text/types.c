@@ -169,6 +169,8 @@ static inline Type parse_plain_type(Parser *parser) {
         return CGEN_VOID;
     if (accept_word(parser, "double"))
         return CGEN_F64;
+    if (accept_word(parser, "token"))
+        return TOKEN_TYPE;
     if (accept_word(parser, "half"))
         return CGEN_F16;
     if (accept_word(parser, "bfloat"))

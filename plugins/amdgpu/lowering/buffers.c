@@ -78,6 +78,7 @@ static const char *const atomics[][2] = {
     [CGEN_ATOMIC_UINC_WRAP] = {"inc", "inc_u"},
     [CGEN_ATOMIC_UDEC_WRAP] = {"dec", "dec_u"},
     [CGEN_ATOMIC_USUB_COND] = {"cond.sub.u32", "cond_sub_u"},
+    [CGEN_ATOMIC_USUB_SAT] = {"sub.clamp.u32", "sub_clamp_u"},
 };
 
 static void choose_atomic(CgenContext *context, BufferAccess *access, uint32_t atomic,

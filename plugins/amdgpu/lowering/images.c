@@ -93,15 +93,16 @@ static bool read_address(Image *image) {
 static uint16_t find_operation(Image *image, bool has_short_gradients) {
     CgenContext *context = image->context;
     static const char *const renamed[][2] = {
-        {"_getresinfo_", "get_resinfo"},     {"_getlod_", "get_lod"},
-        {"_atomic_add_", "atomic_add_uint"}, {"_atomic_sub_", "atomic_sub_uint"},
-        {"_atomic_smin_", "atomic_min_int"}, {"_atomic_umin_", "atomic_min_uint"},
-        {"_atomic_smax_", "atomic_max_int"}, {"_atomic_umax_", "atomic_max_uint"},
-        {"_atomic_inc_", "atomic_inc_uint"}, {"_atomic_dec_", "atomic_dec_uint"}};
+        {"getresinfo", "get_resinfo"},     {"getlod", "get_lod"},
+        {"atomic_add", "atomic_add_uint"}, {"atomic_sub", "atomic_sub_uint"},
+        {"atomic_smin", "atomic_min_int"}, {"atomic_umin", "atomic_min_uint"},
+        {"atomic_smax", "atomic_max_int"}, {"atomic_umax", "atomic_max_uint"},
+        {"atomic_inc", "atomic_inc_uint"}, {"atomic_dec", "atomic_dec_uint"},
+        {"atomic_fmin", "atomic_min_flt"}, {"atomic_fmax", "atomic_max_flt"}};
     image->name[strlen(image->name) - 1] = '\0';
     const char *name = image->name + 1;
     for (size_t index = 0; index < COUNT_OF(renamed); index++)
-        if (strncmp(image->name, renamed[index][0], strlen(renamed[index][0]) - 1) == 0)
+        if (strcmp(name, renamed[index][0]) == 0)
             name = renamed[index][1];
     return operation_named(context, "image_%s%s", name,
                            has_short_gradients         ? "_g16"
@@ -118,6 +119,8 @@ static CgenValue read_data(Image *image) {
         image->control.components = immediate_operand(context, node, image->next++) & 15;
         return node->type == CGEN_VOID ? to_component_layout(context, node->operands[0]) : 0;
     }
+    if (bits_in(node->type) != 32 && bits_in(node->type) != 64)
+        refuse_intrinsic(context, node, "takes values of 32 or 64 bits");
     image->next = 1 + has_part(image, "cmpswap");
     uint32_t words = bits_in(node->type) / 32 * image->next;
     operand_of(context, node, image->next);

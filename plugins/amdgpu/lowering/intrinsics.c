@@ -84,7 +84,7 @@ static CgenType mask_type(CgenContext *context) {
     return CGEN_INTEGER(family_of(context)->wave_size);
 }
 
-static CgenValue lanes_where(CgenContext *context, CgenValue condition) {
+CgenValue lanes_where(CgenContext *context, CgenValue condition) {
     uint64_t holds;
     if (ir_is_constant(context, condition, &holds) && !holds)
         return ir_constant(context, mask_type(context), 0);
@@ -118,61 +118,8 @@ static CgenValue inverse_ballot(CgenContext *context, const CgenNode *node) {
                      resize(context, mask_type(context), operand_of(context, node, 0)));
 }
 
-static CgenValue has_bit(CgenContext *context, CgenValue value, uint32_t bit) {
-    return ir_compare(context, UNEQUAL, ir_with(context, CGEN_OP_AND, value, UINT64_C(1) << bit),
-                      ir_constant(context, ir_type(context, value), 0));
-}
-
-/* The sum over the active lanes, or with XOR the parity, from a count for each bit. */
-static CgenValue sum_of_lanes(CgenContext *context, CgenValue value, CgenOperator operation) {
-    CgenType type = ir_type(context, value);
-    CgenValue sum = ir_constant(context, type, 0);
-    for (uint32_t bit = 0; bit < CGEN_WIDTH_OF(type); bit++) {
-        CgenValue count = resize(
-            context, type,
-            ir_unary(context, CGEN_OP_CTPOP, lanes_where(context, has_bit(context, value, bit))));
-        if (operation != CGEN_OP_ADD)
-            count =
-                ir_with(context, operation == CGEN_OP_XOR ? CGEN_OP_AND : CGEN_OP_UMIN, count, 1);
-        sum = ir_binary(context, CGEN_OP_ADD, sum, ir_with(context, CGEN_OP_SHL, count, bit));
-    }
-    return sum;
-}
-
-/* The largest value of the active lanes, by binary search. */
-static CgenValue largest_of_lanes(CgenContext *context, CgenValue value) {
-    CgenType type = ir_type(context, value);
-    CgenValue largest = ir_constant(context, type, 0);
-    for (uint32_t bit = CGEN_WIDTH_OF(type); bit--;) {
-        CgenValue guess = ir_with(context, CGEN_OP_OR, largest, UINT64_C(1) << bit);
-        CgenValue lanes = lanes_where(context, ir_compare(context, AT_LEAST, value, guess));
-        largest = ir_select(
-            context,
-            ir_compare(context, UNEQUAL, lanes, ir_constant(context, mask_type(context), 0)), guess,
-            largest);
-    }
-    return largest;
-}
-
-/* Flipping bits before and after turns each reduction into a sum, an OR or an unsigned maximum. */
-static CgenValue reduce_wave(CgenContext *context, const CgenNode *node) {
-    if (node->type != CGEN_I32 && node->type != CGEN_I64)
-        refuse_intrinsic(context, node, "takes an i32 or an i64");
-    const char *name = strrchr(intrinsic_name(context, node), '.') + 1;
-    uint64_t sign = UINT64_C(1) << (CGEN_WIDTH_OF(node->type) - 1);
-    uint64_t flipped =
-        (strstr(name, "min") || strstr(name, "and") ? UINT64_MAX : 0) ^ (name[0] == 'm' ? sign : 0);
-    CgenValue value = ir_with(context, CGEN_OP_XOR, operand_of(context, node, 0), flipped);
-    if (strchr(name, 'm'))
-        value = largest_of_lanes(context, value);
-    else
-        value = sum_of_lanes(context, value,
-                             strstr("add sub", name) ? CGEN_OP_ADD
-                             : name[0] == 'x'        ? CGEN_OP_XOR
-                                                     : CGEN_OP_OR);
-    if (strcmp(name, "sub") == 0)
-        return ir_binary(context, CGEN_OP_SUB, ir_constant(context, node->type, 0), value);
-    return ir_with(context, CGEN_OP_XOR, value, flipped);
+static CgenValue shuffle(CgenContext *context, const CgenNode *node) {
+    return node->type == CGEN_I32 ? shuffle_words(context, node) : move_first(context, node);
 }
 
 static CgenValue wave_size(CgenContext *context, const CgenNode *node) {
@@ -283,7 +230,13 @@ static const struct {
     {"amdgcn.icmp", compare_lanes},
     {"amdgcn.fcmp", compare_lanes},
     {"amdgcn.inverse.ballot", inverse_ballot},
+    {"amdgcn.wave.reduce.fm", extreme_of_floats},
+    {"amdgcn.wave.reduce.f", sum_of_floats},
     {"amdgcn.wave.reduce.", reduce_wave},
+    {"amdgcn.wave.shuffle", shuffle},
+    {"amdgcn.mfma.scale.", rewrite_scaled_product},
+    {"amdgcn.wmma.f16.16x16x16.f16.tied", rewrite_tied_product},
+    {"amdgcn.wmma.bf16.16x16x16.bf16.tied", rewrite_tied_product},
     {"amdgcn.wavefrontsize", wave_size},
     {"amdgcn.is.", is_in_segment},
     {"amdgcn.addrspacecast.nonnull", cast_valid_pointer},

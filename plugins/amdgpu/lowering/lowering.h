@@ -83,12 +83,23 @@ _Noreturn void refuse_intrinsic(CgenContext *context, const CgenNode *node, cons
 CgenValue operand_of(CgenContext *context, const CgenNode *node, uint32_t index);
 /* An operand that the intrinsic needs to be a constant. */
 uint64_t immediate_operand(CgenContext *context, const CgenNode *node, uint32_t index);
+CgenValue lanes_where(CgenContext *context, CgenValue condition);
 uint32_t bits_in(CgenType type);
 CgenType tuple_of(uint32_t words);
 
 /* environment.c */
 CgenValue read_environment(CgenContext *context, const CgenNode *node);
 CgenValue write_environment(CgenContext *context, const CgenNode *node);
+
+/* waves.c */
+CgenValue reduce_wave(CgenContext *context, const CgenNode *node);
+CgenValue extreme_of_floats(CgenContext *context, const CgenNode *node);
+CgenValue sum_of_floats(CgenContext *context, const CgenNode *node);
+CgenValue shuffle_words(CgenContext *context, const CgenNode *node);
+
+/* matrices.c */
+CgenValue rewrite_scaled_product(CgenContext *context, const CgenNode *node);
+CgenValue rewrite_tied_product(CgenContext *context, const CgenNode *node);
 
 /* data_share.c */
 CgenValue rewrite_load_to_lds(CgenContext *context, const CgenNode *node);

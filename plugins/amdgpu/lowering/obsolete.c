@@ -7,6 +7,7 @@ static const char *const promises[] = {"amdgpu.no.fine.grained.memory",
 
 const CgenObsolete obsolete_intrinsics[] = {
     {.name = "amdgcn.ldexp", .operation = CGEN_OP_LDEXP},
+    {.name = "amdgcn.fdiv.fast", .operation = CGEN_OP_FDIV},
     {"amdgcn.atomic.inc", CGEN_OP_ATOMIC, CGEN_ATOMIC_UINC_WRAP, "agent", promises},
     {"amdgcn.atomic.dec", CGEN_OP_ATOMIC, CGEN_ATOMIC_UDEC_WRAP, "agent", promises},
     {"amdgcn.atomic.cond.sub.u32", CGEN_OP_ATOMIC, CGEN_ATOMIC_USUB_COND, "agent", promises},

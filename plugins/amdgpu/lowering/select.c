@@ -39,7 +39,7 @@ CgenOperand joined(CgenContext *context, CgenOperand low, CgenOperand high) {
     return pair;
 }
 
-static CgenOperand in_vector(CgenContext *context, CgenValue value) {
+CgenOperand in_vector(CgenContext *context, CgenValue value) {
     return context->selection->move_to_bank(context, source_of(context, value), BANK_VGPR);
 }
 
@@ -218,6 +218,7 @@ bool select_intrinsic(CgenContext *context, CgenValue value) {
         {"amdgcn.global.load.lds", select_load_to_lds},
         {"amdgcn.ds.ordered.add", select_ordered_count},
         {"amdgcn.ds.ordered.swap", select_ordered_count},
+        {"amdgpu.mfma.scale", select_scaled_product},
         {"amdgcn.endpgm", select_end},
     };
     static const char *const permutations[][2] = {

@@ -26,6 +26,7 @@ void add_cache_policy(CgenContext *context, OperandList *list, uint64_t policy,
 /* Emits an access whose first operand is its result. If the value is smaller than that, as of a
  * compare-and-swap, it lies in the first words. */
 void emit_access(CgenContext *context, CgenValue value, uint32_t operation, OperandList *list);
+CgenOperand in_vector(CgenContext *context, CgenValue value);
 CgenOperand joined(CgenContext *context, CgenOperand low, CgenOperand high);
 
 void emit_after_m0(CgenContext *context, CgenValue m0, uint32_t operation, OperandList *list);
@@ -35,6 +36,7 @@ void select_wave_synchronisation(CgenContext *context, const CgenNode *node, con
 void select_ordered_count(CgenContext *context, CgenValue value, const CgenNode *node);
 void select_buffer_load_to_lds(CgenContext *context, CgenValue value, const CgenNode *node);
 void select_buffer_access(CgenContext *context, CgenValue value, const CgenNode *node);
+void select_scaled_product(CgenContext *context, CgenValue value, const CgenNode *node);
 void select_image_access(CgenContext *context, CgenValue value, const CgenNode *node);
 
 #endif

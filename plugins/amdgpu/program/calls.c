@@ -205,6 +205,10 @@ void select_call(CgenContext *context, CgenValue value) {
         return;
     current->is_returned_to = true;
     const CgenNode call = *ir_node(context, value);
+    if (call.flags & CGEN_FLAG_TAIL && call.flags & CGEN_FLAG_EXACT)
+        FAIL(context, context->ir->location(context, value),
+             "this musttail call cannot become a jump, which takes a function with no other return "
+             "and no argument on the stack; use 'tail call'");
     CgenSymbol callee = callee_of(context, &call);
     uint32_t words = checked_result_words(
         context, value, call.type == CGEN_VOID ? 0 : larger_of(CGEN_LENGTH_OF(call.type), 1));
@@ -266,6 +270,13 @@ static void select_tail_call(CgenContext *context, CgenValue value, CgenOperand 
     emit_transfer(context, "s_setpc_b64", &list);
 }
 
+CgenOperand return_address_of(CgenContext *context) {
+    Current *current = current_function(context);
+    if (current->return_address.kind == CGEN_OPERAND_NONE)
+        current->return_address = new_virtual(context, BANK_SGPR, 2);
+    return current->return_address;
+}
+
 void select_return(CgenContext *context, CgenValue value) {
     Current *current = current_function(context);
     if (current->kernel) {
@@ -274,8 +285,7 @@ void select_return(CgenContext *context, CgenValue value) {
     }
     const CgenNode node = *ir_node(context, value);
     uint32_t words = checked_result_words(context, value, node.operand_count);
-    current->return_address = new_virtual(context, BANK_SGPR, 2);
-    CgenOperand return_address = fixed_to(current->return_address, REGISTER_RETURN_ADDRESS);
+    CgenOperand return_address = fixed_to(return_address_of(context), REGISTER_RETURN_ADDRESS);
     current->tail_call = find_tail_call(context, value, &node);
     if (current->tail_call) {
         select_tail_call(context, current->tail_call, return_address);

@@ -98,6 +98,11 @@ static void need(CgenContext *context, Input input) {
 static CgenValue lower_intrinsic(CgenContext *context, const CgenNode *node) {
     if (is_intrinsic(context, node, "amdgcn.groupstaticsize"))
         return ir_word(context, lds_bytes(context));
+    uint64_t depth;
+    if (is_intrinsic(context, node, "returnaddress") &&
+        (current_function(context)->kernel || !ir_is_constant(context, node->operands[0], &depth) ||
+         depth))
+        return ir_constant(context, CGEN_I64, 0);
     Input input = input_of_operator(context, node->operation);
     if (input == INPUT_COUNT)
         return 0;

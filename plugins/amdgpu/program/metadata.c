@@ -253,6 +253,29 @@ static void add_launch_bounds(CgenContext *context, Entry *map, CgenSymbol kerne
         add_number(context, map, ".uniform_work_group_size", 1);
 }
 
+/* The hint is a type and whether it is signed, and is written as OpenCL spells it. */
+static void add_type_hint(CgenContext *context, Entry *map, CgenSymbol kernel) {
+    static const struct {
+        CgenType type;
+        const char *name;
+    } elements[] = {{CGEN_I8, "char"},   {CGEN_I16, "short"}, {CGEN_I32, "int"},
+                    {CGEN_I64, "long"},  {CGEN_F16, "half"},  {CGEN_F32, "float"},
+                    {CGEN_F64, "double"}};
+    uint32_t hint[2];
+    if (read_numbers(context->ir->attribute(context, kernel, "!vec_type_hint"), hint, 2) != 2)
+        return;
+    const char *element = "unknown";
+    for (size_t index = 0; index < COUNT_OF(elements); index++)
+        if (elements[index].type == CGEN_ELEMENT_OF(hint[0]))
+            element = elements[index].name;
+    size_t size = sizeof "uunknown16383";
+    char *name = allocate_in_module(context, size);
+    (void)snprintf(name, size, "%s%s%.0u",
+                   CGEN_KIND_OF(hint[0]) == CGEN_KIND_INTEGER && !hint[1] ? "u" : "", element,
+                   CGEN_LENGTH_OF(hint[0]));
+    add_text(context, map, ".vec_type_hint", name);
+}
+
 static void add_resources(CgenContext *context, Entry *map, const Kernel *kernel,
                           const Descriptor *descriptor) {
     const uint32_t *fields = descriptor->fields;
@@ -294,6 +317,7 @@ Entry *describe_kernel(CgenContext *context, const Kernel *kernel, const Descrip
     if (has_feature(context, "mai-insts"))
         add_number(context, map, ".agpr_count", agprs);
     add_launch_bounds(context, map, kernel->symbol);
+    add_type_hint(context, map, kernel->symbol);
     Entry *arguments = add_member(map, ".args", new_entry(context, ENTRY_LIST));
     add_explicit_arguments(context, arguments, kernel);
     add_hidden_arguments(context, arguments, kernel);

@@ -126,6 +126,8 @@ static bool select_intrinsic(CgenContext *context, CgenValue value, const CgenNo
     } else if (is_intrinsic(context, node, "amdgpu.aperture")) {
         select_aperture(context, selection->result(context, value),
                         constant_operand(context, node));
+    } else if (is_intrinsic(context, node, "returnaddress")) {
+        emit_copy(context, selection->result(context, value), OPERANDS(return_address_of(context)));
     } else if (is_intrinsic(context, node, "amdgpu.preloaded")) {
         emit_copy(context, selection->result(context, value),
                   OPERANDS(preloaded_word(context, constant_operand(context, node))));

@@ -276,6 +276,8 @@ bool is_clobbered(CgenContext *context, const CgenRegisterSet *known, uint32_t n
 
 void select_parameter(CgenContext *context, CgenValue value);
 void select_call(CgenContext *context, CgenValue value);
+/* The units in which it arrives. */
+CgenOperand return_address_of(CgenContext *context);
 void select_return(CgenContext *context, CgenValue value);
 void emit_end(CgenContext *context);
 

@@ -155,6 +155,13 @@ static void select_barrier_state(CgenContext *context, CgenValue value, const Co
         OPERANDS(result_of(context, value), is_inline ? barrier : physical(REGISTER_M0, 1)));
 }
 
+/* The wave's number in its workgroup arrives in bits 25 to 29 of TTMP8. */
+static void select_wave_number(CgenContext *context, CgenValue value, const Control *control) {
+    emit_control(context, value, control->operation, control->flags,
+                 OPERANDS(result_of(context, value), physical(REGISTER_TTMP0 + 8, 1),
+                          immediate(25 | 5 << 16)));
+}
+
 static const Control controls[] = {
     {"amdgcn.s.barrier", select_barrier, NULL, ORDERED},
     {"amdgcn.wave.barrier", select_mark, NULL, ORDERED},
@@ -191,6 +198,7 @@ static const Control controls[] = {
     {"amdgcn.s.memtime", select_direct, "s_memtime", BARRIER},
     {"amdgcn.s.memrealtime", select_direct, "s_memrealtime", BARRIER},
     {"amdgcn.s.get.waveid.in.workgroup", select_direct, "s_get_waveid_in_workgroup", 0},
+    {"amdgcn.wave.id", select_wave_number, "s_bfe_u32", 0},
     {"amdgcn.s.dcache.inv", select_direct, "s_dcache_inv", ORDERED},
     {"amdgcn.s.dcache.inv.vol", select_direct, "s_dcache_inv_vol", ORDERED},
     {"amdgcn.s.dcache.wb", select_direct, "s_dcache_wb", ORDERED},
