@@ -54,6 +54,7 @@ void reader_parameter_attribute(Reader *reader, CgenParameter *parameter, uint64
     if (parameter->type != CGEN_POINTER(CGEN_SPACE_OF(parameter->type)) ||
         size > LARGEST_INITIALISER)
         refuse(reader, "'%s' is for pointers to at most 1 GiB", names[number]);
+    parameter->pointee_type = (Type)argument;
     parameter->pointee_size = (uint32_t)size;
     if (!parameter->alignment)
         parameter->alignment = type_alignment(reader->module, (Type)argument);

@@ -249,7 +249,7 @@ Value reader_alloca(Reader *reader, Type element, Value count, uint32_t alignmen
 typedef struct Intrinsic Intrinsic;
 
 /* The flags of a `musttail` call. */
-enum { FLAGS_MUST_TAIL = CGEN_FLAG_TAIL | CGEN_FLAG_EXACT };
+enum { FLAGS_MUST_TAIL = CGEN_FLAG_TAIL | CGEN_FLAG_MUST_TAIL };
 
 typedef struct Call {
     const Intrinsic *intrinsic; /* or a callee, or the signature's assembly */

@@ -183,7 +183,7 @@ static void copy_instruction(Copy *copy, Value value) {
     const Instruction *original = instruction_at(copy->callee, value);
     Node node = original->node;
     copy->caller->cursor.location = original->location;
-    node.flags &= ~(uint32_t)CGEN_FLAG_TAIL;
+    node.flags &= ~(uint32_t)(CGEN_FLAG_TAIL | CGEN_FLAG_MUST_TAIL);
     if (node.operation == CGEN_OP_PARAMETER) {
         copy->values[value] = pass_argument(copy, node.detail.index);
     } else if (node.operation == CGEN_OP_RETURN) {

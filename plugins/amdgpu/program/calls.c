@@ -205,10 +205,11 @@ void select_call(CgenContext *context, CgenValue value) {
         return;
     current->is_returned_to = true;
     const CgenNode call = *ir_node(context, value);
-    if (call.flags & CGEN_FLAG_TAIL && call.flags & CGEN_FLAG_EXACT)
-        FAIL(context, context->ir->location(context, value),
-             "this musttail call cannot become a jump, which takes a function with no other return "
-             "and no argument on the stack; use 'tail call'");
+    if (call.flags & CGEN_FLAG_MUST_TAIL)
+        FAIL(
+            context, context->ir->location(context, value),
+            "this musttail call cannot become a jump, which takes a function with no other return, "
+            "one callee for all lanes and no argument on the stack; use 'tail call'");
     CgenSymbol callee = callee_of(context, &call);
     uint32_t words = checked_result_words(
         context, value, call.type == CGEN_VOID ? 0 : larger_of(CGEN_LENGTH_OF(call.type), 1));

@@ -79,10 +79,15 @@ static const char *opaque_kind(const Span *notes) {
     return equals(type, "queue_t") ? "queue" : NULL;
 }
 
+/* What lies in the argument segment. */
+static CgenType argument_type(const CgenParameter *parameter) {
+    return parameter->passing & CGEN_PASS_BY_REFERENCE ? parameter->pointee_type : parameter->type;
+}
+
 static void describe_pointer(CgenContext *context, Entry *map, const CgenParameter *parameter) {
     static const char *const spaces[] = {"generic", "global",   "region",
                                          "local",   "constant", "private"};
-    uint32_t space = CGEN_SPACE_OF(parameter->type);
+    uint32_t space = CGEN_SPACE_OF(argument_type(parameter));
     add_text(context, map, ".value_kind",
              space == SPACE_LOCAL ? "dynamic_shared_pointer" : "global_buffer");
     add_text(context, map, ".address_space", space < COUNT_OF(spaces) ? spaces[space] : NULL);
@@ -91,10 +96,10 @@ static void describe_pointer(CgenContext *context, Entry *map, const CgenParamet
 }
 
 static bool is_pointer(const CgenParameter *parameter) {
+    CgenType type = argument_type(parameter);
     /* LLVM takes a fat buffer pointer apart before it writes the metadata. */
-    return CGEN_KIND_OF(parameter->type) == CGEN_KIND_POINTER && !CGEN_LENGTH_OF(parameter->type) &&
-           !(parameter->passing & CGEN_PASS_BY_REFERENCE) &&
-           CGEN_SPACE_OF(parameter->type) != SPACE_BUFFER_POINTER;
+    return CGEN_KIND_OF(type) == CGEN_KIND_POINTER && !CGEN_LENGTH_OF(type) &&
+           CGEN_SPACE_OF(type) != SPACE_BUFFER_POINTER;
 }
 
 static void describe_argument(CgenContext *context, Entry *map, const CgenParameter *parameter,
