@@ -7,6 +7,9 @@
 #include <cgen/description.h>
 #include <cgen/instruction.h>
 
+/* Of one instruction, with its attributes. */
+enum { MAX_OPERANDS = 32 };
+
 typedef struct Target {
     const CgenImage *image;
     const struct CgenSyntaxHooks *syntax; /* the family's, or NULL */

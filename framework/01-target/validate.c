@@ -6,7 +6,6 @@
 #include "01-target/validate.h"
 
 #include "01-target/target.h"
-#include "02-encoding/encoding.h"
 
 #include <cgen/ir.h>
 #include <cgen/machine.h>

@@ -11,7 +11,7 @@
 
 #include "01-target/target.h"
 
-enum { MAX_INSTRUCTION_BYTES = 4 * CGEN_MAX_WORDS + 4, MAX_OPERANDS = 32 };
+enum { MAX_INSTRUCTION_BYTES = 4 * CGEN_MAX_WORDS + 4 };
 
 typedef enum FixupKind {
     FIXUP_NONE,
