@@ -2,6 +2,7 @@
 
 #include "00-support/text.h"
 #include "04-read/bitcode/bitcode.h"
+#include "04-read/incompatible.h"
 #include "04-read/link.h"
 #include "04-read/text/text.h"
 
@@ -109,6 +110,7 @@ void read_module(Compilation *compilation) {
         read_source(&reader, &options->libraries[index]);
     reader_finish_symbols(&reader,
                           options->library_count ? link_libraries(&reader, own_count) : NULL);
+    trap_in_incompatible_functions(compilation);
     if (reader.assembly.count)
         reader.module->assembly =
             reader_keep(&reader, (Name){reader.assembly.items, reader.assembly.count});
