@@ -50,10 +50,6 @@ static inline bool has_strict_floats(const Function *function) {
     return symbol_attribute(symbol_at(function->compilation->module, function->symbol), "strictfp");
 }
 
-static inline Node *terminator_node(const Function *function, Block block) {
-    return node_at(function, terminator_of(function, block));
-}
-
 static inline bool starts_with(const Function *function, Block block, CgenOperator operation) {
     return node_at(function, function->blocks.items[block].first)->operation == operation;
 }

@@ -6,10 +6,6 @@ static Arena *scratch_of(const Function *function) {
     return &function->compilation->scratch;
 }
 
-static Node *terminator_node(const Function *function, Block block) {
-    return node_at(function, terminator_of(function, block));
-}
-
 static void redirect(const Function *function, Block from, Block old_target, Block new_target) {
     const Node *terminator = terminator_node(function, from);
     for (uint32_t index = 0; index < node_block_count(terminator); index++)

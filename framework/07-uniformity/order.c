@@ -12,10 +12,6 @@ typedef struct Ordering {
     Block *anchors; /* by Block */
 } Ordering;
 
-static const Node *terminator_node(const Function *function, Block block) {
-    return node_at(function, terminator_of(function, block));
-}
-
 static void attach_to_tree(const Ordering *ordering, Block block) {
     const GraphBlock *blocks = ordering->graph->blocks;
     Block dominator = blocks[block].dominator;

@@ -8,7 +8,6 @@ typedef struct Keeper {
     const LanePlan *plan;
     Position *last_safe; /* by Position: after this block, its values need keeping */
     Value *kept;         /* by Value: the per-lane copy, once there is one */
-    uint32_t value_count;
 } Keeper;
 
 static Value divergent(const Function *function, Value value) {
@@ -75,12 +74,12 @@ static bool find_safe_stretches(const Keeper *keeper) {
 static void keep_values_that_leave_loops(Function *function) {
     Arena *scratch = &function->compilation->scratch;
     const LanePlan *plan = function->lane_plan;
-    Keeper keeper = {function, plan, NEW_UNSET(scratch, Position, plan->count), NULL,
-                     function->values.count};
+    Keeper keeper = {function, plan, NEW_UNSET(scratch, Position, plan->count), NULL};
     if (!find_safe_stretches(&keeper))
         return;
-    keeper.kept = NEW_ARRAY(scratch, Value, keeper.value_count);
-    for (Value value = 1; value < keeper.value_count; value++) {
+    uint32_t count = function->values.count; /* the copies come after these */
+    keeper.kept = NEW_ARRAY(scratch, Value, count);
+    for (Value value = 1; value < count; value++) {
         Block block = instruction_at(function, value)->block;
         if (block)
             keep_operands(&keeper, value, plan->position_of[block]);

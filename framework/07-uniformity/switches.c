@@ -125,6 +125,6 @@ void lower_switches(Function *function) {
     uint32_t count = function->blocks.count;
     Block *entrances = NEW_ARRAY(&function->compilation->scratch, Block, count);
     for (Block block = ENTRY_BLOCK; block < count; block++)
-        if (node_at(function, terminator_of(function, block))->operation == CGEN_OP_SWITCH)
+        if (terminator_node(function, block)->operation == CGEN_OP_SWITCH)
             lower_switch(function, block, entrances);
 }
