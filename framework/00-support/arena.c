@@ -10,8 +10,15 @@ typedef struct ArenaChunk {
     char memory[];
 } ArenaChunk;
 
-/* Untouched pages cost nothing, so chunks can be large enough to be rare. */
+/* Untouched pages cost nothing, so chunks can be large enough to be rare, unless they have to be
+ * poisoned. */
+#ifdef __SANITIZE_ADDRESS__
+enum { CHUNK_BYTES = 64 << 10 };
+#define POISON(start, bytes) __asan_poison_memory_region(start, bytes)
+#else
 enum { CHUNK_BYTES = 4 << 20 };
+#define POISON(start, bytes) (void)0
+#endif
 
 static ArenaChunk *take_spare(Arena *arena, size_t bytes) {
     for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->older) {
@@ -38,6 +45,7 @@ static ArenaChunk *new_chunk(ArenaLimit *limit, size_t bytes) {
         chunk = g_malloc(sizeof *chunk + size);
     }
     chunk->size = size;
+    POISON(chunk->memory, size);
     return chunk;
 }
 
@@ -81,9 +89,11 @@ void arena_release(Arena *arena, ArenaMark mark) {
         arena->current = chunk->older;
         chunk->older = arena->spare;
         arena->spare = chunk;
+        POISON(chunk->memory, chunk->size);
     }
     arena->next = mark.next;
     arena->end = mark.chunk ? mark.chunk->memory + mark.chunk->size : NULL;
+    POISON(arena->next, (size_t)(arena->end - arena->next));
 }
 
 void arena_destroy(Arena *arena) {
