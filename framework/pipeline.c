@@ -17,22 +17,23 @@
 #include "14-waits/passes.h"
 #include "16-emit/emit.h"
 #include "17-assembler/assemble.h"
+#include "threads.h"
 
 #include <glib.h>
+#include <time.h>
 
 typedef struct Pass {
     const char *name;
     void (*run)(Compilation *);
 } Pass;
 
-static const Pass module_passes[] = {
+/* The first few are for the module. Of the others, only the last may touch the object. */
+static const Pass passes[] = {
     {"read", read_module},
     {"simplify-module", simplify_module},
     {"begin-output", begin_output},
     {"module-assembly", assemble_module_text},
-};
-
-static const Pass function_passes[] = {
+    /* For each function. */
     {"simplify", simplify_function},
     {"legalise", legalise_function},
     {"optimise", optimise_function},
@@ -54,6 +55,8 @@ static const Pass function_passes[] = {
     {"hints", add_hints},
     {"emit", emit_function},
 };
+
+enum { MODULE_PASS_COUNT = 4, LAST_PASS = COUNT_OF(passes) - 1 };
 
 static Writer log_writer(Compilation *compilation) {
     return (Writer){&compilation->module_arena, &compilation->log};
@@ -79,10 +82,8 @@ static void verify_state(const Compilation *compilation) {
 
 static void check_pass_name(Compilation *compilation, const char *name) {
     Text names = {0};
-    for (size_t index = 0; index < COUNT_OF(module_passes) + COUNT_OF(function_passes); index++) {
-        const Pass *pass = index < COUNT_OF(module_passes)
-                               ? &module_passes[index]
-                               : &function_passes[index - COUNT_OF(module_passes)];
+    for (size_t index = 0; index < COUNT_OF(passes); index++) {
+        const Pass *pass = &passes[index];
         if (g_str_equal(name, pass->name))
             return;
         write_format((Writer){&compilation->scratch, &names}, "%s%s", index ? ", " : "",
@@ -92,60 +93,62 @@ static void check_pass_name(Compilation *compilation, const char *name) {
          names.items);
 }
 
-/* Adds the microseconds that each pass takes to `times`. Returns false if it was told to stop. */
-static bool run_passes(Compilation *compilation, const Pass *passes, size_t count, int64_t *times) {
-    const Options *options = &compilation->options;
-    for (size_t index = 0; index < count; index++) {
-        const Pass *pass = &passes[index];
+/* The thread's own CPU time, which other work on the machine does not add to. */
+static int64_t nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
 
-        int64_t start = options->time_passes ? g_get_monotonic_time() : 0;
+static void run_passes(Compilation *compilation, size_t first, size_t end) {
+    const Options *options = &compilation->options;
+    for (size_t index = first; index < end && !compilation->has_stopped; index++) {
+        const Pass *pass = &passes[index];
+        int64_t start = options->time_passes ? nanoseconds() : 0;
         pass->run(compilation);
         arena_release(&compilation->scratch, (ArenaMark){0});
         if (options->time_passes)
-            times[index] += g_get_monotonic_time() - start;
+            compilation->pass_times[index] += nanoseconds() - start;
         const char *wanted = options->print_after;
         if (wanted && (g_str_equal(wanted, "all") || g_str_equal(wanted, pass->name)))
             print_state(compilation, pass);
         if (options->verify)
             verify_state(compilation);
-        if (options->stop_after && g_str_equal(options->stop_after, pass->name))
-            return false;
+        compilation->has_stopped =
+            options->stop_after && g_str_equal(options->stop_after, pass->name);
     }
-    return true;
 }
 
-static void compile_function(Compilation *compilation, CgenSymbol symbol, int64_t *times) {
+static void translate_function(Compilation *compilation, CgenSymbol symbol) {
     compilation->function = symbol_at(compilation->module, symbol)->body;
+    compilation->function->compilation = compilation;
     compilation->function->arena = &compilation->function_arena;
-    run_passes(compilation, function_passes, COUNT_OF(function_passes), times);
+    compilation->has_stopped = false;
+    run_passes(compilation, MODULE_PASS_COUNT, LAST_PASS);
+}
+
+static void finish_function(Compilation *compilation) {
+    run_passes(compilation, LAST_PASS, COUNT_OF(passes));
+    symbol_at(compilation->module, compilation->function->symbol)->body = NULL;
     compilation->function = NULL;
     compilation->machine = NULL;
-    symbol_at(compilation->module, symbol)->body = NULL;
     arena_release(&compilation->function_arena, (ArenaMark){0});
 }
 
-static void log_times(Writer log, const Pass *passes, size_t count, const int64_t *times) {
-    for (size_t index = 0; index < count; index++)
-        write_format(log, "%10.3f ms  %s\n", (double)times[index] / 1000, passes[index].name);
-}
-
 Text compile_module(Compilation *compilation) {
-    int64_t module_times[COUNT_OF(module_passes)] = {0};
-    int64_t function_times[COUNT_OF(function_passes)] = {0};
     const Options *options = &compilation->options;
     if (options->print_after && !g_str_equal(options->print_after, "all"))
         check_pass_name(compilation, options->print_after);
     if (options->stop_after)
         check_pass_name(compilation, options->stop_after);
-    Ids order = {0};
-    if (run_passes(compilation, module_passes, COUNT_OF(module_passes), module_times))
-        order = functions_callees_first(compilation);
-    for (uint32_t index = 0; index < order.count; index++)
-        compile_function(compilation, order.items[index], function_times);
-    if (compilation->options.time_passes) {
-        log_times(log_writer(compilation), module_passes, COUNT_OF(module_passes), module_times);
-        log_times(log_writer(compilation), function_passes, COUNT_OF(function_passes),
-                  function_times);
-    }
+    compilation->pass_times =
+        NEW_ARRAY(&compilation->module_arena, _Atomic int64_t, COUNT_OF(passes));
+    run_passes(compilation, 0, MODULE_PASS_COUNT);
+    if (!compilation->has_stopped)
+        compile_functions(compilation, functions_callees_first(compilation),
+                          (FunctionSteps){translate_function, finish_function});
+    for (size_t index = 0; options->time_passes && index < COUNT_OF(passes); index++)
+        write_format(log_writer(compilation), "%10.3f ms  %s\n",
+                     (double)compilation->pass_times[index] / 1e6, passes[index].name);
     return options->stop_after ? (Text){0} : finish_output(compilation);
 }

@@ -82,6 +82,16 @@ typedef struct CgenProgramHooks {
     void (*end_function)(CgenContext *, const CgenRegisterUse *, uint64_t code_bytes);
     /* All code has been written; the variables follow. */
     void (*end_module)(CgenContext *);
+    /* May be NULL. Lets the host compile functions on several threads, each function from start to
+     * end in one of several further contexts. This hook follows `begin` in each of those. It may
+     * read the state of the `main` context, which has had `begin_module` and is given no other hook
+     * until `end_module`. Memory of the module's lifetime is good in all of them.
+     *
+     * The hooks from `code_layout` to `end_function` run for one function at a time, in the same
+     * order as on one thread. Only they may add to the object or change what contexts share. The
+     * other hooks run beside them, and may read only what they left for the function's callees;
+     * for any function, if it calls through a pointer. */
+    void (*join_module)(CgenContext *, const CgenContext *main);
 
     /* The assembler reads its input several times, and starts each time with an empty object.
      * These two frame one reading. The second fills in the header. */

@@ -1,5 +1,7 @@
 #include "00-support/arena.h"
 
+#include "00-support/pool.h"
+
 #include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,13 +12,11 @@ typedef struct ArenaChunk {
     char memory[];
 } ArenaChunk;
 
-/* Untouched pages cost nothing, so chunks can be large enough to be rare, unless they have to be
- * poisoned. */
+enum { SMALLEST_CHUNK = 96 << 10 };
+
 #ifdef __SANITIZE_ADDRESS__
-enum { CHUNK_BYTES = 64 << 10 };
 #define POISON(start, bytes) __asan_poison_memory_region(start, bytes)
 #else
-enum { CHUNK_BYTES = 4 << 20 };
 #define POISON(start, bytes) (void)0
 #endif
 
@@ -31,19 +31,14 @@ static ArenaChunk *take_spare(Arena *arena, size_t bytes) {
     return NULL;
 }
 
-static ArenaChunk *new_chunk(ArenaLimit *limit, size_t bytes) {
-    size_t size = MAX(bytes, (size_t)CHUNK_BYTES);
-    ArenaChunk *chunk = NULL;
-    if (limit) {
-        chunk = size <= limit->bytes_left ? g_try_malloc(sizeof *chunk + size) : NULL;
-        if (!chunk) {
-            limit->exceeded(limit);
-            __builtin_unreachable();
-        }
-        limit->bytes_left -= size;
-    } else {
-        chunk = g_malloc(sizeof *chunk + size);
-    }
+/* Chunks grow with the arena, so that there are never many. */
+static ArenaChunk *new_chunk(Arena *arena, size_t bytes) {
+    size_t size = MAX(bytes, SMALLEST_CHUNK + arena->bytes / 4);
+    ArenaChunk *chunk =
+        arena->pool ? pool_take(arena->pool, sizeof *chunk + size) : g_malloc(sizeof *chunk + size);
+    if (!chunk)
+        longjmp(*arena->failure, 1);
+    arena->bytes += size;
     chunk->size = size;
     POISON(chunk->memory, size);
     return chunk;
@@ -52,7 +47,7 @@ static ArenaChunk *new_chunk(ArenaLimit *limit, size_t bytes) {
 void *arena_take_from_new_chunk(Arena *arena, size_t bytes) {
     ArenaChunk *chunk = take_spare(arena, bytes);
     if (!chunk)
-        chunk = new_chunk(arena->limit, bytes);
+        chunk = new_chunk(arena, bytes);
     chunk->older = arena->current;
     arena->current = chunk;
     arena->next = chunk->memory + bytes;
@@ -103,6 +98,7 @@ void arena_destroy(Arena *arena) {
         arena->spare = chunk->older;
         g_free(chunk);
     }
+    arena->bytes = 0;
 }
 
 void *array_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {

@@ -2,6 +2,11 @@
 
 #include <glib.h>
 
+void compilation_use_pool(Compilation *compilation, struct Pool *pool) {
+    compilation->module_arena = compilation->function_arena = compilation->scratch =
+        (Arena){.pool = pool, .failure = &compilation->failure};
+}
+
 void report_list(Compilation *compilation, Severity severity, CgenLocation location,
                  const char *format, va_list arguments) {
     va_list copy;

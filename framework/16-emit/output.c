@@ -149,13 +149,11 @@ static void add_note(CgenContext *context, const char *owner, uint32_t type, con
     object_add_note(object_of(context), owner, type, bytes, count);
 }
 
-/* Both names are copied, as the result outlives the source and the plugin. */
 static void report_resource(CgenContext *context, CgenSymbol kernel, const char *name,
                             uint64_t value) {
     Object *object = object_of(context);
-    const char *owner = object_symbol(object, kernel)->name;
-    Resource resource = {arena_text(object->arena, owner, strlen(owner)),
-                         arena_text(object->arena, name, strlen(name)), value};
+    Resource resource = {object_symbol(object, kernel)->name, arena_string(object->arena, name),
+                         value};
     PUSH(object->arena, object->resources, resource);
 }
 

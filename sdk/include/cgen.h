@@ -66,6 +66,9 @@ typedef struct CgenOptions {
     const CgenSource *libraries; /* IR from which the definitions that the input needs are taken */
     size_t library_count;
     size_t memory_limit; /* in bytes; 0 for none */
+    /* How many threads may compile the module's functions, the caller's among them; 0 is as 1. The
+     * result is the same for any number. */
+    uint32_t threads;
 } CgenOptions;
 
 typedef struct CgenDiagnostic {

@@ -88,7 +88,7 @@ void publish_diagnostics(const Compilation *compilation, bool has_finished, Aren
     for (uint32_t index = 0; index < count; index++) {
         const Diagnostic *own = &compilation->diagnostics.items[index];
         diagnostics[index].is_error = own->severity == SEVERITY_ERROR;
-        diagnostics[index].message = own->message;
+        diagnostics[index].message = arena_string(arena, own->message);
         if (own->location)
             locate(&locator, own->location, &diagnostics[index]);
         has_error |= diagnostics[index].is_error;

@@ -1,22 +1,18 @@
 /* A compilation's life: from the caller's options and source to a result. */
 #include "session.h"
 
+#include "00-support/pool.h"
 #include "15-object/object.h"
 
 #include <glib.h>
 
+/* Holds copies, so that the compilation's memory can go. */
 typedef struct Result {
     CgenResult public;
-    Compilation compilation;
     Arena arena; /* has no limit, so that there is room to report that the limit was passed */
 } Result;
 
 enum { LARGEST_SOURCE = 1 << 30 };
-
-static void memory_exceeded(ArenaLimit *limit) {
-    Compilation *compilation = (Compilation *)((char *)limit - offsetof(Compilation, memory_limit));
-    longjmp(compilation->failure, 1);
-}
 
 static Source utf16_source(Compilation *compilation, Source source, bool is_big_endian) {
     glong count = (glong)(source.length / 2);
@@ -83,12 +79,12 @@ static void take_options(Compilation *compilation, const CgenOptions *given) {
         .target_option_count = (uint32_t)given->target_option_count,
         .libraries = take_libraries(compilation, given),
         .library_count = (uint32_t)given->library_count,
+        .threads = given->threads,
     };
 }
 
-static bool attempt(Result *result, Loader *loader, const CgenOptions *options,
-                    const CgenSource *source, Job *job, void *data) {
-    Compilation *compilation = &result->compilation;
+static bool attempt(Compilation *compilation, Loader *loader, const CgenOptions *options,
+                    const CgenSource *source, Job *job, void *data, Result *result) {
     if (setjmp(compilation->failure))
         return false;
     compilation->source = take_source(compilation, source);
@@ -99,7 +95,8 @@ static bool attempt(Result *result, Loader *loader, const CgenOptions *options,
                              .processor = options->processor,
                              .features = options->features};
     Text output = job(compilation, loader, &request, data);
-    result->public.output = output.items;
+    result->public.output =
+        output.items ? arena_text(&result->arena, output.items, output.count) : NULL;
     result->public.output_size = output.count;
     return true;
 }
@@ -110,7 +107,8 @@ static void publish_resources(const Object *object, Result *result) {
     CgenResource *resources = NEW_ARRAY(&result->arena, CgenResource, object->resources.count);
     for (uint32_t index = 0; index < object->resources.count; index++) {
         const Resource *own = &object->resources.items[index];
-        resources[index] = (CgenResource){own->kernel, own->name, own->value};
+        resources[index] = (CgenResource){arena_string(&result->arena, own->kernel),
+                                          arena_string(&result->arena, own->name), own->value};
     }
     result->public.resources = resources;
     result->public.resource_count = object->resources.count;
@@ -121,18 +119,15 @@ CgenResult *run_job(CgenSession *session, const CgenOptions *options, const Cgen
     CgenOptions known = {0};
     memcpy(&known, options, MIN(options->size, sizeof known));
     Result *result = g_new0(Result, 1);
-    Compilation *compilation = &result->compilation;
-    compilation->memory_limit =
-        (ArenaLimit){known.memory_limit ? known.memory_limit : SIZE_MAX, memory_exceeded};
-    compilation->module_arena.limit = &compilation->memory_limit;
-    compilation->function_arena.limit = &compilation->memory_limit;
-    compilation->scratch.limit = &compilation->memory_limit;
-    bool has_finished = attempt(result, session->loader, &known, source, job, data);
-    arena_destroy(&compilation->function_arena);
-    arena_destroy(&compilation->scratch);
-    publish_diagnostics(compilation, has_finished, &result->arena, &result->public);
+    Pool pool;
+    pool_init(&pool, known.memory_limit ? known.memory_limit : SIZE_MAX);
+    Compilation compilation = {0};
+    compilation_use_pool(&compilation, &pool);
+    bool has_finished = attempt(&compilation, session->loader, &known, source, job, data, result);
+    publish_diagnostics(&compilation, has_finished, &result->arena, &result->public);
     if (result->public.succeeded)
-        publish_resources(compilation->object, result);
+        publish_resources(compilation.object, result);
+    pool_destroy(&pool);
     return &result->public;
 }
 
@@ -140,7 +135,6 @@ void cgen_result_free(CgenResult *public) {
     Result *result = (Result *)public;
     if (!result)
         return;
-    arena_destroy(&result->compilation.module_arena);
     arena_destroy(&result->arena);
     g_free(result);
 }

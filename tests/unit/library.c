@@ -53,27 +53,35 @@ static size_t heap_bytes(void) {
 enum { HEAP_SLACK = 4096 };
 
 /* Rising limits stop one compilation at later and later passes. */
-static void test_every_limit(void) {
-    g_autoptr(GString) text = g_string_new("define i32 @f(i32 %v0, i32 %x) {\n");
-    for (int index = 0; index < 2000; index++)
-        g_string_append_printf(text, "%%v%d = sdiv i32 %%x, %%v%d\n", index + 1, index);
-    g_string_append(text, "ret i32 %v2000\n}");
-    CgenOptions options = {.processor = "gfx900", .output = CGEN_OUTPUT_OBJECT};
+static void check_every_limit(uint32_t threads) {
+    g_autoptr(GString) text = g_string_new("");
+    for (int function = 0; function < 3; function++) {
+        g_string_append_printf(text, "define i32 @f%d(i32 %%v0, i32 %%x) {\n", function);
+        for (int index = 0; index < 200; index++)
+            g_string_append_printf(text, "%%v%d = sdiv i32 %%x, %%v%d\n", index + 1, index);
+        g_string_append(text, "ret i32 %v200\n}");
+    }
+    CgenOptions options = {.processor = "gfx900", .output = CGEN_OUTPUT_OBJECT, .threads = threads};
     CgenResult *unlimited = compile(options, text->str);
     size_t before = heap_bytes();
     CgenResult *result;
     for (options.memory_limit = 1; !(result = compile(options, text->str))->succeeded;
-         options.memory_limit += 4 << 20) {
+         options.memory_limit += 256 << 10) {
         g_assert_cmpuint(result->diagnostic_count, ==, 1);
         g_assert_nonnull(strstr(result->diagnostics->message, "memory"));
         g_assert_cmpuint(result->output_size, ==, 0);
         cgen_result_free(result);
     }
-    g_assert_cmpuint(options.memory_limit, >, 16 << 20);
+    g_assert_cmpuint(options.memory_limit, >, 1 << 20);
     g_assert_cmpmem(result->output, result->output_size, unlimited->output, unlimited->output_size);
     cgen_result_free(result);
     g_assert_cmpuint(heap_bytes(), <=, before + HEAP_SLACK);
     cgen_result_free(unlimited);
+}
+
+static void test_every_limit(void) {
+    check_every_limit(1);
+    check_every_limit(3);
 }
 
 static const char *const processors[] = {"gfx700",  "gfx803",  "gfx900",  "gfx942",

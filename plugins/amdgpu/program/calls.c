@@ -122,7 +122,7 @@ static void pass_inputs(CgenContext *context, OperandList *list, Inputs inputs) 
 /* All but the registers in `defined`, which the call's results take. */
 static void add_clobbers(CgenContext *context, OperandList *list, CgenSymbol callee,
                          const CgenRegisterSet *defined) {
-    const CgenRegisterSet *known = program_state(context)->symbols[callee].clobbers;
+    const CgenRegisterSet *known = state_of(context, callee)->clobbers;
     CgenOperand *range = NULL;
     for (uint32_t number = 0; number < REGISTER_COUNT; number++) {
         if (cgen_set_has(defined, number) || !is_clobbered(context, known, number)) {
@@ -256,7 +256,7 @@ static CgenValue find_tail_call(CgenContext *context, CgenValue exit, const Cgen
     CgenSymbol callee = callee_of(context, call);
     uint32_t stack_bytes;
     place_arguments(context, call->detail.call, callee, &stack_bytes);
-    return stack_bytes || program_state(context)->symbols[callee].saves_nothing ? 0 : value;
+    return stack_bytes || state_of(context, callee)->saves_nothing ? 0 : value;
 }
 
 static void select_tail_call(CgenContext *context, CgenValue value, CgenOperand return_address) {

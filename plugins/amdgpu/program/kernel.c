@@ -23,10 +23,9 @@ uint32_t vgpr_ceiling(CgenContext *context, CgenSymbol function) {
 
 /* A function of another module may use any register that the kernel can have. */
 static Usage complete_usage(CgenContext *context, const Kernel *kernel) {
-    const ProgramState *state = program_state(context);
-    Usage usage = state->symbols[kernel->symbol].usage;
+    Usage usage = state_of(context, kernel->symbol)->usage;
     if (usage.is_incomplete) {
-        Usage largest = state->largest;
+        Usage largest = program_state(context)->shared->largest;
         largest.calls_outside &= usage.calls_unknown;
         uint32_t own = usage.stack_bytes;
         merge_usage(&usage, &largest);

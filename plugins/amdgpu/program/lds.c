@@ -33,7 +33,7 @@ static uint32_t alignment_of(const CgenSymbolSummary *variable) {
 static uint32_t place(CgenContext *context, CgenSymbol variable, uint32_t top) {
     const CgenSymbolSummary *summary = summary_of(context, variable);
     uint64_t address = align_up(top, alignment_of(summary));
-    program_state(context)->symbols[variable].address = (uint32_t)address;
+    program_state(context)->notes[variable].address = (uint32_t)address;
     return summary->size > INT32_MAX || address + summary->size > INT32_MAX
                ? INT32_MAX
                : (uint32_t)(address + summary->size);
@@ -61,7 +61,7 @@ typedef struct Layout {
 
 static Layout place_own_variables(CgenContext *context, CgenSymbol kernel) {
     ProgramState *state = program_state(context);
-    Layout layout = {.static_bytes = state->symbols[kernel].lds_top,
+    Layout layout = {.static_bytes = state_of(context, kernel)->lds_top,
                      .reached_count = walk_from(context, kernel)};
     Candidate *candidates = allocate_in_function(context, layout.reached_count * sizeof(Candidate));
     size_t count = 0;
@@ -72,8 +72,8 @@ static Layout place_own_variables(CgenContext *context, CgenSymbol kernel) {
             continue;
         if (is_dynamic(summary)) {
             layout.dynamic_alignment = larger_of(layout.dynamic_alignment, summary->alignment);
-            layout.shares_dynamic |= state->symbols[symbol].is_shared_lds;
-        } else if (!state->symbols[symbol].is_shared_lds) {
+            layout.shares_dynamic |= state_of(context, symbol)->is_shared_lds;
+        } else if (!state_of(context, symbol)->is_shared_lds) {
             candidates[count++] = (Candidate){alignment_of(summary), symbol};
         }
     }
@@ -86,7 +86,7 @@ static Layout place_own_variables(CgenContext *context, CgenSymbol kernel) {
 static void place_dynamic(CgenContext *context, CgenSymbol symbol, uint32_t address) {
     const CgenSymbolSummary *summary = summary_of(context, symbol);
     if (is_local_variable(summary) && is_dynamic(summary))
-        program_state(context)->symbols[symbol].address = address;
+        program_state(context)->notes[symbol].address = address;
 }
 
 void lay_out_kernel_lds(CgenContext *context, Kernel *kernel) {
@@ -124,7 +124,7 @@ static bool mark_shared_variables(CgenContext *context, uint32_t limit) {
         for (uint32_t index = 0; index < summary->reference_count; index++) {
             CgenSymbol named = summary->references[index];
             if (is_local_variable(summary_of(context, named)))
-                has_any = program_state(context)->symbols[named].is_shared_lds = true;
+                has_any = state_of(context, named)->is_shared_lds = true;
         }
     }
     return has_any;
@@ -143,7 +143,7 @@ static User **find_users(CgenContext *context, uint32_t limit) {
         uint32_t count = is_defined_kernel(context, kernel) ? walk_from(context, kernel) : 0;
         for (uint32_t index = 0; index < count; index++) {
             CgenSymbol variable = state->reached[index];
-            if (!state->symbols[variable].is_shared_lds)
+            if (!state_of(context, variable)->is_shared_lds)
                 continue;
             User *user = allocate_in_module(context, sizeof(User));
             *user = (User){users[variable], kernel};
@@ -154,7 +154,7 @@ static User **find_users(CgenContext *context, uint32_t limit) {
 }
 
 static void place_shared_variable(CgenContext *context, CgenSymbol variable, const User *users) {
-    SymbolState *symbols = program_state(context)->symbols;
+    SymbolState *symbols = program_state(context)->shared->symbols;
     uint32_t top = 0;
     for (const User *user = users; user; user = user->next)
         top = larger_of(top, symbols[user->kernel].lds_top);

@@ -17,7 +17,7 @@ static CgenValue lower_lds_address(CgenContext *context, CgenSymbol symbol) {
              "LDS variable '%s' has an initialiser, but nothing can load one; use poison",
              summary->name);
     current_function(context); /* lays out a kernel's variables */
-    return ir_word(context, program_state(context)->symbols[symbol].address);
+    return ir_word(context, program_state(context)->notes[symbol].address);
 }
 
 static CgenValue lower_symbol(CgenContext *context, CgenSymbol symbol) {

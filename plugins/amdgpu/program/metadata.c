@@ -343,7 +343,7 @@ void write_metadata(CgenContext *context) {
     const ProgramState *state = program_state(context);
     Entry *root = new_entry(context, ENTRY_MAP);
     Entry *kernels = add_member(root, "amdhsa.kernels", new_entry(context, ENTRY_LIST));
-    for (const Kernel *kernel = state->kernels; kernel; kernel = kernel->next)
+    for (const Kernel *kernel = state->shared->kernels; kernel; kernel = kernel->next)
         add_member(kernels, NULL, kernel->metadata);
     add_printf_formats(context, root);
     add_text(context, root, "amdhsa.target", state->target);

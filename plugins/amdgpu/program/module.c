@@ -74,7 +74,8 @@ static void begin_module(CgenContext *context) {
     uint32_t limit = context->object->symbol_limit(context);
     set_version(context, 0, wanted_version(context));
     identify_target(context);
-    state->symbols = allocate_in_module(context, limit * sizeof(SymbolState));
+    state->shared = allocate_in_module(context, sizeof(Shared) + limit * sizeof(SymbolState));
+    state->notes = allocate_in_module(context, limit * sizeof(SymbolNotes));
     state->reached = allocate_in_module(context, limit * sizeof(CgenSymbol));
     for (CgenSymbol symbol = 1; symbol < limit; symbol++)
         if (summary_of(context, symbol)->flags & CGEN_SYMBOL_FUNCTION)
@@ -82,6 +83,15 @@ static void begin_module(CgenContext *context) {
     lay_out_shared_lds(context);
     context->object->print(context, "\t.amdgcn_target \"%s\"\n\t.amdhsa_code_object_version %u\n",
                            state->target, state->version);
+}
+
+static void join_module(CgenContext *context, const CgenContext *main) {
+    uint32_t limit = context->object->symbol_limit(context);
+    ProgramState *state = program_state(context);
+    *state = *family_of(main)->program;
+    state->notes = memcpy(allocate_in_module(context, limit * sizeof(SymbolNotes)), state->notes,
+                          limit * sizeof(SymbolNotes));
+    state->reached = allocate_in_module(context, limit * sizeof(CgenSymbol));
 }
 
 static bool is_stored(CgenContext *context, uint32_t space) {
@@ -99,6 +109,9 @@ static void end_function(CgenContext *context, const CgenRegisterUse *use, uint6
     record_usage(context, use);
     if (!current->kernel)
         return;
+    Shared *shared = program_state(context)->shared;
+    *(shared->kernels ? &shared->last_kernel->next : &shared->kernels) = current->kernel;
+    shared->last_kernel = current->kernel;
     current->kernel->code_bytes = code_bytes;
     if (!current->usage.is_incomplete)
         finish_kernel(context, current->kernel);
@@ -121,7 +134,7 @@ static void pad_code(CgenContext *context) {
 }
 
 static void end_module(CgenContext *context) {
-    for (Kernel *kernel = program_state(context)->kernels; kernel; kernel = kernel->next)
+    for (Kernel *kernel = program_state(context)->shared->kernels; kernel; kernel = kernel->next)
         if (!kernel->metadata)
             finish_kernel(context, kernel);
     pad_code(context);
@@ -159,6 +172,7 @@ const CgenProgramHooks program_hooks = {
     .relax_branch = relax_branch,
     .end_function = end_function,
     .end_module = end_module,
+    .join_module = join_module,
     .begin_assembly = begin_assembly,
     .end_assembly = end_assembly,
     .assemble_directive = assemble_directive,

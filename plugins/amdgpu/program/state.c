@@ -19,14 +19,18 @@ bool symbol_is_kernel(CgenContext *context, CgenSymbol symbol) {
 }
 
 static Kernel *begin_kernel(CgenContext *context, CgenSymbol symbol) {
-    ProgramState *state = program_state(context);
     Kernel *kernel = allocate_in_module(context, sizeof(Kernel));
-    *(state->kernels ? &state->last_kernel->next : &state->kernels) = kernel;
-    state->last_kernel = kernel;
     kernel->symbol = symbol;
     kernel->arguments = lay_out_arguments(context, symbol);
     lay_out_kernel_lds(context, kernel);
     return kernel;
+}
+
+static bool calls_itself(const CgenSymbolSummary *summary, CgenSymbol symbol) {
+    for (uint32_t index = 0; index < summary->callee_count; index++)
+        if (summary->references[index] == symbol)
+            return true;
+    return false;
 }
 
 /* Inline assembly may name registers because the convention keeps them. */
@@ -36,7 +40,7 @@ static bool may_save_nothing(CgenContext *context, CgenSymbol symbol) {
         if (summary->operators[index] == CGEN_OP_INLINE_ASSEMBLY)
             return false;
     return summary->flags & CGEN_SYMBOL_INTERNAL && !(summary->flags & CGEN_SYMBOL_ADDRESS_TAKEN) &&
-           !program_state(context)->symbols[symbol].is_predicted;
+           !state_of(context, symbol)->is_called_early && !calls_itself(summary, symbol);
 }
 
 Current *current_function(CgenContext *context) {
@@ -113,9 +117,9 @@ uint32_t largest_workitem_id(CgenContext *context, uint32_t dimension) {
 }
 
 static void reach(ProgramState *state, CgenSymbol symbol, uint32_t *count) {
-    if (state->symbols[symbol].visit != state->visit)
+    if (state->notes[symbol].visit != state->visit)
         state->reached[(*count)++] = symbol;
-    state->symbols[symbol].visit = state->visit;
+    state->notes[symbol].visit = state->visit;
 }
 
 static bool is_function(CgenContext *context, CgenSymbol symbol) {

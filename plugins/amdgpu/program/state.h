@@ -72,17 +72,24 @@ typedef struct Usage {
     bool calls_outside;
 } Usage;
 
+/* What all contexts know of a symbol. */
 typedef struct SymbolState {
     Usage usage;
     bool is_compiled;
+    bool is_called_early; /* by a function that was compiled before it */
     bool saves_nothing;
-    bool is_predicted;               /* `usage` has an upper bound of the inputs */
     const CgenRegisterSet *clobbers; /* what a call destroys, if that is known exactly */
     bool is_shared_lds;              /* an LDS variable that functions other than kernels name */
-    uint32_t address;                /* of an LDS variable, in the current kernel */
     uint32_t lds_top;                /* a kernel's: the end of the shared variables that it has */
-    uint32_t visit;                  /* the latest walk that came by */
 } SymbolState;
+
+/* What each context works out for itself. */
+typedef struct SymbolNotes {
+    Usage prediction; /* has an upper bound of the inputs */
+    bool is_predicted;
+    uint32_t address; /* of an LDS variable, in the current kernel */
+    uint32_t visit;   /* the latest walk that came by */
+} SymbolNotes;
 
 typedef struct ArgumentLayout {
     uint32_t *offsets;        /* by parameter */
@@ -143,16 +150,23 @@ typedef struct Shape {
     uint32_t sizes[DIMENSIONS];
 } Shape;
 
+/* What the contexts of a module share. While functions are compiled, only `end_function` changes
+ * it. */
+typedef struct Shared {
+    Usage largest; /* over all functions other than kernels */
+    Kernel *kernels, *last_kernel;
+    SymbolState symbols[];
+} Shared;
+
 typedef struct ProgramState {
     uint32_t version; /* of the code object */
     const char *target;
-    SymbolState *symbols;
+    Shared *shared;
+    SymbolNotes *notes;
     CgenSymbol *reached; /* the result of the latest walk */
     uint32_t visit;
-    CgenSymbol *pointed_to;      /* the functions whose address is taken, ended by 0 */
-    uint32_t shared_dynamic_lds; /* where dynamic LDS starts for the functions that name it */
-    Usage largest;               /* over all functions other than kernels */
-    Kernel *kernels, *last_kernel;
+    CgenSymbol *pointed_to;         /* the functions whose address is taken, ended by 0 */
+    uint32_t shared_dynamic_lds;    /* where dynamic LDS starts for the functions that name it */
     struct OpenKernel *open_kernel; /* in the assembler, within `.amdhsa_kernel` */
     Shape shape;
     Current current;
@@ -160,6 +174,10 @@ typedef struct ProgramState {
 
 ProgramState *program_state(CgenContext *context);
 Current *current_function(CgenContext *context);
+
+static inline SymbolState *state_of(CgenContext *context, CgenSymbol symbol) {
+    return &program_state(context)->shared->symbols[symbol];
+}
 
 static inline const CgenSymbolSummary *summary_of(CgenContext *context, CgenSymbol symbol) {
     return context->object->summary(context, symbol);

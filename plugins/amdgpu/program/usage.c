@@ -71,15 +71,16 @@ static void predict_pointer(CgenContext *context, Usage *usage) {
 }
 
 const Usage *usage_of(CgenContext *context, CgenSymbol callee) {
-    SymbolState *state = &program_state(context)->symbols[callee];
-    if (!state->is_compiled && !state->is_predicted) {
-        if (callee)
-            predict(context, callee, &state->usage);
-        else
-            predict_pointer(context, &state->usage);
-        state->is_predicted = true;
-    }
-    return &state->usage;
+    const SymbolState *state = state_of(context, callee);
+    if (state->is_compiled)
+        return &state->usage;
+    SymbolNotes *notes = &program_state(context)->notes[callee];
+    if (!notes->is_predicted && callee)
+        predict(context, callee, &notes->prediction);
+    else if (!notes->is_predicted)
+        predict_pointer(context, &notes->prediction);
+    notes->is_predicted = true;
+    return &notes->prediction;
 }
 
 Inputs inputs_for(CgenContext *context, CgenSymbol callee) {
@@ -109,7 +110,7 @@ uint32_t extent(const CgenRegisterSet *set, uint32_t first, uint32_t count) {
 
 static const CgenRegisterSet *clobbers_of(CgenContext *context, const CgenRegisterUse *use) {
     const Current *current = current_function(context);
-    const CgenRegisterSet *tail = program_state(context)->symbols[current->tail_callee].clobbers;
+    const CgenRegisterSet *tail = state_of(context, current->tail_callee)->clobbers;
     CgenRegisterSet *clobbers = allocate_in_module(context, sizeof *clobbers);
     for (uint32_t number = 0; number < REGISTER_COUNT; number++)
         if ((cgen_set_has(&use->written, number) && !is_costly_register(context, number)) ||
@@ -118,8 +119,15 @@ static const CgenRegisterSet *clobbers_of(CgenContext *context, const CgenRegist
     return clobbers;
 }
 
+static void note_early_calls(CgenContext *context, const CgenSymbolSummary *caller) {
+    for (uint32_t index = 0; index < caller->callee_count; index++) {
+        SymbolState *callee = state_of(context, caller->references[index]);
+        if (!callee->is_compiled)
+            callee->is_called_early = true;
+    }
+}
+
 void record_usage(CgenContext *context, const CgenRegisterUse *use) {
-    ProgramState *state = program_state(context);
     Current *current = current_function(context);
     Usage *usage = &current->usage;
     merge_usage(usage, &(Usage){.sgprs = extent(&use->named, REGISTER_S0, REGISTER_VCC),
@@ -131,13 +139,14 @@ void record_usage(CgenContext *context, const CgenRegisterUse *use) {
     uint64_t stack = (uint64_t)usage->stack_bytes + frame_bytes(context);
     usage->stack_bytes = stack > UINT32_MAX ? UINT32_MAX : (uint32_t)stack;
 
-    SymbolState *symbol = &state->symbols[current->symbol];
+    SymbolState *symbol = state_of(context, current->symbol);
     symbol->usage = *usage;
     symbol->is_compiled = true;
     symbol->saves_nothing = current->saves_nothing;
+    note_early_calls(context, summary_of(context, current->symbol));
     if (current->kernel)
         return;
-    merge_usage(&state->largest, usage);
+    merge_usage(&program_state(context)->shared->largest, usage);
     uint32_t flags = summary_of(context, current->symbol)->flags;
     if (flags & CGEN_SYMBOL_BOUND && !(flags & CGEN_SYMBOL_WEAK))
         symbol->clobbers = clobbers_of(context, use);

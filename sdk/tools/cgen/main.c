@@ -1,11 +1,12 @@
 /* cgen: llc's command line over the library. */
+#include "batch.h"
 #include "tool.h"
 
 #include <glib.h>
 #include <stdio.h>
 
 static const char usage[] =
-    "Usage: cgen [FLAG...] [FILE|-]\n"
+    "Usage: cgen [FLAG...] [FILE...|-]\n"
     "Compiles LLVM IR, as text or bitcode. Flags take one dash or two, and '=' or a space.\n"
     "\n"
     "  -o FILE|-              the output; in.ll gives in.s, and standard input standard output\n"
@@ -15,6 +16,7 @@ static const char usage[] =
     "  -mattr=+A,-B           turn features on and off\n"
     "  -mtriple=T, -march=A   the target triple, or its architecture\n"
     "  -O0, -O1, -O2, -O3     the level of optimisation; by default -O2\n"
+    "  -j N                   compile functions and files on N threads; 0 is one for each core\n"
     "  --link FILE            take missing definitions from this IR; may be repeated\n"
     "  -amdhsa-code-object-version=4|5|6\n"
     "                         by default the module's\n"
@@ -36,6 +38,7 @@ enum {
     ARCHITECTURE,
     LEVEL,
     LEVEL_IN_NAME,
+    THREADS,
     LINK,
     VERIFY,
     PRINT_AFTER,
@@ -61,6 +64,7 @@ static const Flag flags[] = {
     {"O1", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
     {"O2", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
     {"O3", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
+    {"j", FLAG_VALUE, THREADS, NULL},
     {"link", FLAG_VALUE, LINK, NULL},
     {"verify-machineinstrs", FLAG_SWITCH, VERIFY, NULL},
     {"print-after", FLAG_VALUE, PRINT_AFTER, NULL},
@@ -110,10 +114,13 @@ static const Flag flags[] = {
 
 typedef struct Command {
     CgenOptions options;
-    const char *input, *output;
+    const char *output;
     GString *features;
     GArray *target_options, *libraries;
-    GPtrArray *files;
+    GPtrArray *inputs; /* their paths */
+    GPtrArray *files;  /* what holds the bytes of inputs and libraries */
+    CgenSession *session;
+    Task *tasks;
 } Command;
 
 static _Noreturn void answer(const char *text) {
@@ -136,6 +143,15 @@ static CgenSource take_input(Command *command, const char *path) {
     CgenSource source = map_input(path, &owner);
     g_ptr_array_add(command->files, owner);
     return source;
+}
+
+static uint32_t parse_threads(const char *text) {
+    enum { MOST_THREADS = 256 };
+    char *end;
+    unsigned long count = strtoul(text, &end, 10);
+    if (!g_ascii_isdigit(*text) || *end || count > MOST_THREADS)
+        die("-j takes a number of threads from 0 to %d, not '%s'", MOST_THREADS, text);
+    return count ? (uint32_t)count : g_get_num_processors();
 }
 
 static void apply_flag(Command *command, Argument argument) {
@@ -162,6 +178,9 @@ static void apply_flag(Command *command, Argument argument) {
         break;
     case LEVEL_IN_NAME:
         options->level = CGEN_LEVEL_O0 + (uint32_t)g_ascii_digit_value(argument.flag->name[1]);
+        break;
+    case THREADS:
+        options->threads = parse_threads(argument.value);
         break;
     case LINK: {
         CgenSource library = take_input(command, argument.value);
@@ -195,21 +214,23 @@ static void apply_flag(Command *command, Argument argument) {
 static Command parse_command(char **rest) {
     Command command = {.options.size = sizeof command.options,
                        .features = g_string_new(""),
-                       .files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+                       .inputs = g_ptr_array_new(),
+                       .files = g_ptr_array_new(),
                        .target_options = g_array_new(false, false, sizeof(CgenTargetOption)),
                        .libraries = g_array_new(false, false, sizeof(CgenSource))};
     while (*rest) {
+        if (g_str_has_prefix(*rest, "-j") && g_ascii_isdigit((*rest)[2])) { /* as in make */
+            command.options.threads = parse_threads(*rest++ + 2);
+            continue;
+        }
         Argument argument = next_argument(&rest, flags);
         if (argument.flag)
             apply_flag(&command, argument);
-        else if (command.input)
-            die("there are two inputs, '%s' and '%s'; --link adds a library", command.input,
-                argument.value);
         else
-            command.input = argument.value;
+            g_ptr_array_add(command.inputs, (char *)argument.value);
     }
-    if (!command.input)
-        command.input = "-";
+    if (!command.inputs->len)
+        g_ptr_array_add(command.inputs, "-");
     command.options.features = command.features->str;
     command.options.target_options = (void *)command.target_options->data;
     command.options.target_option_count = command.target_options->len;
@@ -218,16 +239,11 @@ static Command parse_command(char **rest) {
     return command;
 }
 
-static void free_command(Command *command) {
-    g_ptr_array_unref(command->files);
-    g_array_unref(command->libraries);
-    g_array_unref(command->target_options);
-    g_string_free(command->features, true);
-}
-
-static char *output_path(const Command *command) {
+/* NULL if there is no output. */
+static char *output_path(const Command *command, const char *input) {
     static const char endings[][8] = {".s", ".o", ".hsaco"}; /* by CgenOutput */
-    const char *input = command->input;
+    if (command->options.output == CGEN_OUTPUT_NONE || command->options.stop_after)
+        return NULL;
     if (command->output || g_str_equal(input, "-"))
         return g_strdup(command->output ? command->output : "-");
     bool has_ending = g_str_has_suffix(input, ".ll") || g_str_has_suffix(input, ".bc");
@@ -235,21 +251,28 @@ static char *output_path(const Command *command) {
     return g_strdup_printf("%.*s%s", stem, input, endings[command->options.output]);
 }
 
+static void refuse_shared_outputs(const Command *command) {
+    g_autoptr(GHashTable) outputs = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const Task *task = command->tasks; task < command->tasks + command->inputs->len; task++)
+        if (task->output && !g_hash_table_add(outputs, task->output))
+            die("several inputs would be written to '%s'%s", task->output,
+                command->output ? "; leave out -o, or add a library with --link" : "");
+}
+
 int main(int count G_GNUC_UNUSED, char **arguments) {
-    Command command = parse_command(arguments + 1);
+    /* Is never freed: to unload and unmap one by one takes longer than to exit. */
+    static Command command;
+    command = parse_command(arguments + 1);
     if (!g_strcmp0(command.options.processor, "help"))
         list_processors();
-    CgenSource source = take_input(&command, command.input);
-    CgenSession *session = cgen_session_new();
-    CgenResult *result = cgen_compile(session, &command.options, &source);
-    print_diagnostics(result);
-    bool succeeded = result->succeeded;
-    if (succeeded && command.options.output != CGEN_OUTPUT_NONE && !command.options.stop_after) {
-        g_autofree char *path = output_path(&command);
-        write_output(path, result->output, result->output_size);
+    command.tasks = g_new(Task, command.inputs->len);
+    for (uint32_t index = 0; index < command.inputs->len; index++) {
+        const char *input = g_ptr_array_index(command.inputs, index);
+        command.tasks[index] =
+            (Task){.source = take_input(&command, input), .output = output_path(&command, input)};
     }
-    cgen_result_free(result);
-    cgen_session_free(session);
-    free_command(&command);
-    return !succeeded;
+    if (command.inputs->len > 1)
+        refuse_shared_outputs(&command);
+    command.session = cgen_session_new();
+    return !run_batch(command.session, command.options, command.tasks, command.inputs->len);
 }

@@ -1,4 +1,4 @@
-#define _GNU_SOURCE /* program_invocation_short_name */
+#define _GNU_SOURCE /* program_invocation_short_name, renameat2 */
 #include "tool.h"
 
 #include <errno.h>
@@ -44,13 +44,19 @@ static bool write_stream(FILE *stream, const void *bytes, size_t size) {
     return stream && (!size || fwrite(bytes, size, 1, stream) == 1) && !fclose(stream);
 }
 
+/* To rename over a file makes the file system start writing at once, and to swap them does not. */
+static bool move_over(const char *from, const char *to) {
+    return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_EXCHANGE) ? !rename(from, to)
+                                                                    : !unlink(from);
+}
+
 /* GLib's function for this waits for the disk, which takes longer than most compilations. */
 static bool replace_file(const char *path, const void *bytes, size_t size) {
     g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
     int file = g_mkstemp_full(temporary, O_WRONLY, 0666);
     if (file < 0)
         return false;
-    if (write_stream(fdopen(file, "wb"), bytes, size) && !rename(temporary, path))
+    if (write_stream(fdopen(file, "wb"), bytes, size) && move_over(temporary, path))
         return true;
     int cause = errno;
     unlink(temporary);
