@@ -1,0 +1,162 @@
+#include "compare.h"
+#include "runs.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CPU_SECONDS = 30 };
+
+typedef struct Progress {
+    int done;
+    const char *stage;
+} Progress;
+
+typedef struct Batch {
+    const Trial *trial;
+    Program *programs;
+    int count;
+    void *library;
+    CgenSession *session;
+    Progress *progress; /* shared with the process that does the work */
+} Batch;
+
+static Buffers initial, expected, actual;
+
+static void report(const Trial *trial, const Program *program, const char *stage,
+                   const char *what) {
+    printf("seed %" PRIu64 " (-mcpu=%s -mattr=%s -O%d): %s: %s\n    %s%" PRIu64 "\n", program->seed,
+           program->chip->processor, program->chip->features, program->level, stage, what,
+           trial->command, program->seed);
+    fflush(stdout);
+}
+
+/* The work memory starts as a copy of the input, so that loads from it give varied bits. */
+static void prepare(const Program *program) {
+    generate_input(program->seed, initial.input);
+    memcpy(initial.output, initial.input, SLICE_BYTES);
+    for (int lane = 1; lane <= program->lanes; lane++)
+        memcpy(initial.output + lane * SLICE_BYTES, initial.input + lane * 24, WORK_BYTES);
+}
+
+static Buffers *reset(Buffers *buffers, const Program *program) {
+    return memcpy(buffers, &initial, INPUT_BYTES + (1 + program->lanes) * SLICE_BYTES);
+}
+
+static bool is_nan_at(const uint8_t *output, int at) {
+    static const uint64_t infinities[] = {0x7c00, 0x7f800000, 0x7ff0000000000000};
+    int table = (at % SLICE_BYTES - WORK_BYTES) / SECTION_BYTES, bytes = 1 << table;
+    if (at < SLICE_BYTES || table < TABLE_HALVES)
+        return false;
+    uint64_t bits = 0;
+    memcpy(&bits, output + (at & -bytes), bytes);
+    return (bits & ~(UINT64_C(1) << (8 * bytes - 1))) > infinities[table - TABLE_HALVES];
+}
+
+static char *find_difference(const Program *program) {
+    int size = (1 + program->lanes) * SLICE_BYTES;
+    for (int at = memcmp(expected.output, actual.output, size) ? 0 : size; at < size; at++) {
+        if (expected.output[at] == actual.output[at] ||
+            (is_nan_at(expected.output, at) && is_nan_at(actual.output, at)))
+            continue;
+        uint32_t right, wrong;
+        memcpy(&right, expected.output + (at & -4), sizeof right);
+        memcpy(&wrong, actual.output + (at & -4), sizeof wrong);
+        return g_strdup_printf("slice %d has %08x at byte %d, where the host has %08x",
+                               at / SLICE_BYTES, wrong, at % SLICE_BYTES & -4, right);
+    }
+    return NULL;
+}
+
+static char *try_code(const Batch *batch, const Program *program, GBytes *code) {
+    batch->progress->stage = "simulator";
+    char *complaint = simulate(batch->session, program, code, reset(&actual, program));
+    if (complaint)
+        return complaint;
+    batch->progress->stage = "difference";
+    return find_difference(program);
+}
+
+static char *try_cgen(const Batch *batch, const Program *program) {
+    if (batch->trial->code)
+        return try_code(batch, program, batch->trial->code);
+    batch->progress->stage = "cgen";
+    g_autoptr(GBytes) code = NULL;
+    char *complaint = compile_with_cgen(batch->session, program, &code);
+    return complaint ? complaint : try_code(batch, program, code);
+}
+
+static char *try_llc(const Batch *batch, const Program *program) {
+    g_autoptr(GBytes) code = NULL;
+    char *complaint = compile_with_llc(program, 1, &code);
+    if (!complaint)
+        complaint = try_code(batch, program, code);
+    ++*(complaint ? &batch->trial->tally->llc_differed : &batch->trial->tally->llc_agreed);
+    return complaint;
+}
+
+static void judge(const Batch *batch, Program *program) {
+    const Trial *trial = batch->trial;
+    batch->progress->stage = "host";
+    prepare(program);
+    run_on_host(program, (HostKernel *)dlsym(batch->library, program->kernel),
+                reset(&expected, program));
+    g_autofree char *complaint = trial->passes ? run_passes(program, trial->passes) : NULL;
+    if (!complaint)
+        complaint = try_cgen(batch, program);
+    const char *stage = batch->progress->stage;
+    g_autofree char *opinion = complaint || trial->asks_llc ? try_llc(batch, program) : NULL;
+    if (complaint) {
+        g_autofree char *both = g_strdup_printf("%s\n    llc's code: %s", complaint,
+                                                opinion ? opinion : "as on the host");
+        report(trial, program, stage, both);
+        return;
+    }
+    if (opinion)
+        printf("seed %" PRIu64 ": only llc's code differs: %s\n", program->seed, opinion);
+    trial->tally->passed++;
+}
+
+static _Noreturn void judge_the_rest(const Batch *batch) {
+    setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_SECONDS, CPU_SECONDS + 1});
+    for (int *done = &batch->progress->done; *done < batch->count; ++*done)
+        judge(batch, &batch->programs[*done]);
+    fflush(stdout);
+    _exit(0);
+}
+
+static void judge_in_children(const Batch *batch) {
+    while (batch->progress->done < batch->count) {
+        if (fork() == 0)
+            judge_the_rest(batch);
+        int status;
+        wait(&status);
+        if (status)
+            report(batch->trial, &batch->programs[batch->progress->done++], batch->progress->stage,
+                   WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "an early exit");
+    }
+}
+
+void judge_batch(const Trial *trial, Program *programs, int count) {
+    Batch batch = {.trial = trial, .programs = programs, .count = count};
+    g_autofree char *complaint = compile_for_host(programs, count, &batch.library);
+    if (complaint && count == 1) {
+        report(trial, programs, "host", complaint);
+    } else if (complaint) {
+        judge_batch(trial, programs, count / 2);
+        judge_batch(trial, programs + count / 2, count - count / 2);
+    } else {
+        batch.session = cgen_session_new();
+        batch.progress =
+            mmap(NULL, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        judge_in_children(&batch);
+        munmap(batch.progress, sizeof(Progress));
+        cgen_session_free(batch.session);
+        dlclose(batch.library);
+    }
+}

@@ -1,0 +1,83 @@
+/* Runs LLVM's programs, each on many kernels at once, because starting one takes longer than
+ * compiling a kernel. */
+#include "runs.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <unistd.h>
+
+__attribute__((format(printf, 1, 2))) static char *run_tool(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *command = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *errors = NULL;
+    g_autoptr(GError) error = NULL;
+    int status;
+    if (g_spawn_command_line_sync(command, NULL, &errors, &status, &error) &&
+        g_spawn_check_wait_status(status, &error))
+        return NULL;
+    return g_strdup_printf("%s: %.400s", command, errors && *errors ? errors : error->message);
+}
+
+static void write_module(const GString *text) {
+    unlink("module.ll"); /* to replace a file would wait for the disk */
+    if (!g_file_set_contents("module.ll", text->str, (gssize)text->len, NULL))
+        g_error("cannot write a temporary file");
+}
+
+/* The host's minnum may give either zero, where the IR's gives the lesser. */
+static const char *const host_words[][2] = {{"amdgpu_kernel ", ""},
+                                            {"@llvm.amdgcn.", "@host."},
+                                            {"@llvm.minnum.", "@llvm.minimumnum."},
+                                            {"@llvm.maxnum.", "@llvm.maximumnum."},
+                                            {"\ndeclare ", "\n; "},
+                                            {"\ntarget ", "\n; "}};
+
+char *compile_for_host(const Program *programs, int count, void **library) {
+    g_autoptr(GString) module = g_string_new(host_declarations);
+    for (int i = 0; i < count; i++) {
+        g_autoptr(GString) text = g_string_new(programs[i].text->str);
+        for (size_t word = 0; word < G_N_ELEMENTS(host_words); word++)
+            g_string_replace(text, host_words[word][0], host_words[word][1], 0);
+        g_string_append(module, text->str);
+    }
+    write_module(module);
+    char *complaint = run_tool("llc-22 -O0 -mcpu=native -relocation-model=pic -disable-verify "
+                               "-combiner-disabled -filetype=obj module.ll -o host.o");
+    if (complaint || (complaint = run_tool("cc -shared host.o -lm -o host.so")))
+        return complaint;
+    *library = dlopen("./host.so", RTLD_NOW);
+    unlink("host.so");
+    return *library ? NULL : g_strdup(dlerror());
+}
+
+char *compile_with_llc(const Program *programs, int count, GBytes **code) {
+    g_autoptr(GString) module = g_string_new(NULL);
+    for (int i = 0; i < count; i++)
+        g_string_append(module, programs[i].text->str);
+    /* llc gives up on budgets that cgen keeps. */
+    g_string_replace(module, "\"amdgpu-num-", "\"unused-", 0);
+    write_module(module);
+    char *complaint = run_tool("llc-22 -O1 -mtriple=amdgcn-amd-amdhsa -mcpu=%s -mattr=%s "
+                               "-filetype=obj module.ll -o llc.o",
+                               programs->chip->processor, programs->chip->features);
+    if (complaint || (complaint = run_tool("ld.lld-22 -shared llc.o -o llc.hsaco")))
+        return complaint;
+    char *bytes;
+    gsize size;
+    if (!g_file_get_contents("llc.hsaco", &bytes, &size, NULL))
+        return g_strdup("cannot read llc's code");
+    *code = g_bytes_new_take(bytes, size);
+    return NULL;
+}
+
+char *run_passes(Program *program, const char *passes) {
+    write_module(program->text);
+    g_autofree char *quoted = g_shell_quote(passes), *text = NULL;
+    char *complaint =
+        run_tool("opt-22 -S -mtriple=amdgcn-amd-amdhsa -passes=%s module.ll -o opt.ll", quoted);
+    if (!complaint && g_file_get_contents("opt.ll", &text, NULL, NULL))
+        g_string_assign(program->text, text);
+    return complaint;
+}
