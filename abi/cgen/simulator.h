@@ -49,6 +49,7 @@ typedef struct CgenLaunch {
     /* Other than 0 for a synthetic run: the arguments are made up, and any address reads as a
      * function of itself and this seed until it is written. */
     uint32_t synthetic_seed;
+    uint32_t synthetic_size; /* unless 0, the value of every made-up integer argument */
     uint32_t
         junk_seed; /* varies what a program cannot count on: unset values, the order of waves */
     /* The rest may be NULL. `report` receives the statistics of a good run, `trace` a line for each

@@ -58,16 +58,19 @@ static void report_statistics(const Run *run) {
         [STATISTIC_LDS] = "lds",
         [STATISTIC_CONTROL] = "control",
         [STATISTIC_LDS_OUT_OF_RANGE] = "lds-out-of-range",
+        [STATISTIC_LDS_REACH] = "lds-reach",
     };
-    for (size_t i = 0; run->launch->report && i < STATISTIC_COUNT; i++)
+    for (size_t i = 0; i < STATISTIC_COUNT; i++)
         run->launch->report(run->launch->user, names[i], run->statistics[i]);
+    report_estimate(run);
 }
 
 static bool try_launch(Run *run) {
     if (setjmp(run->failure))
         return false;
     launch_kernel(run);
-    report_statistics(run);
+    if (run->launch->report)
+        report_statistics(run);
     return true;
 }
 

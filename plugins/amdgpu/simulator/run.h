@@ -4,6 +4,7 @@
  *   wave/    a wave's registers, decoding, control flow and wait counters
  *   alu/     scalar and vector arithmetic
  *   access/  memory, and the instructions that reach it
+ *   cycles/  an estimate of the time that it all takes
  *
  * It is strict where a chip would go on with a wrong value, and no stricter than the chip where
  * the manuals define the outcome. Any error ends the run at once, through `fail`. */
@@ -67,6 +68,7 @@ typedef enum Statistic {
     STATISTIC_LDS,
     STATISTIC_CONTROL,
     STATISTIC_LDS_OUT_OF_RANGE,
+    STATISTIC_LDS_REACH,
     STATISTIC_COUNT,
 } Statistic;
 
@@ -78,6 +80,7 @@ typedef struct Run {
     struct Kernel *kernel;
     struct Memory *memory;
     struct Decoder *decoder;
+    struct Estimate *estimate;           /* NULL unless statistics are wanted */
     struct SyncResource *sync_resources; /* NULL until one is used */
     struct Wave *wave;                   /* the one that is running, or NULL */
     uint64_t junk;                       /* the state of `junk` */
@@ -103,6 +106,8 @@ void fill_with_junk(Run *, void *bytes, size_t size);
 
 /* Asks the host for the processor that an ELF header's flags name. */
 void choose_processor(Run *, uint32_t elf_flags, uint32_t wave_size);
+/* Fails if the processor lacks it. */
+uint64_t processor_parameter(Run *, const char *name);
 
 static inline uint64_t round_up(uint64_t value, uint64_t unit) {
     return (value + unit - 1) / unit * unit;

@@ -18,10 +18,11 @@ static const char help[] =
     "  --dynamic-lds BYTES   added to the kernel's own\n"
     "  --stack BYTES         for each work-item, if the kernel's has no bound (16384)\n"
     "  --steps COUNT         give up after so many instructions (100000000)\n"
-    "  --stats               print how many instructions ran, by kind\n"
+    "  --stats               print the instructions that ran, and an estimate of cycles\n"
     "  --trace               print each instruction as it runs, with its first operand\n"
     "  --junk SEED           vary unset registers and memory, and the order of waves\n"
     "  --synthetic SEED      make up arguments and memory, and print what changes\n"
+    "  --size NUMBER         with --synthetic: the value of every integer argument\n"
     "\n"
     "One ARGUMENT for each of the kernel's parameters:\n"
     "  TYPE:1,2              a value. TYPE is i8..i64, u8..u64, x8..x64, f32 or f64\n"
@@ -45,6 +46,7 @@ typedef enum Option {
     OPTION_TRACE,
     OPTION_JUNK,
     OPTION_SYNTHETIC,
+    OPTION_SIZE,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT,
@@ -61,6 +63,7 @@ static const Flag flags[] = {
     {"trace", FLAG_SWITCH, OPTION_TRACE, NULL},
     {"junk", FLAG_VALUE, OPTION_JUNK, NULL},
     {"synthetic", FLAG_VALUE, OPTION_SYNTHETIC, NULL},
+    {"size", FLAG_VALUE, OPTION_SIZE, NULL},
     {"help", FLAG_SWITCH, OPTION_HELP, NULL},
     {"version", FLAG_SWITCH, OPTION_VERSION, NULL},
     {0},
@@ -110,6 +113,7 @@ static CgenLaunch launch_of(const char *const *values) {
         .stack_bytes = (uint32_t)number_of(values, OPTION_STACK, UINT32_MAX, DEFAULT_STACK_BYTES),
         .step_limit = number_of(values, OPTION_STEPS, UINT64_MAX, DEFAULT_STEPS),
         .synthetic_seed = (uint32_t)number_of(values, OPTION_SYNTHETIC, UINT32_MAX, 0),
+        .synthetic_size = (uint32_t)number_of(values, OPTION_SIZE, UINT32_MAX, 0),
         .junk_seed = (uint32_t)number_of(values, OPTION_JUNK, UINT32_MAX, 0),
         .report = values[OPTION_STATS] ? print_statistic : NULL,
         .trace = values[OPTION_TRACE] ? print_line : NULL,

@@ -14,6 +14,9 @@ void lds_port(Wave *wave, const Access *access, int lane, uint64_t address, uint
     address = (uint32_t)address;
     if (!processor->unaligned_lds)
         address -= address % (access->bytes > 8 ? 16 : access->bytes);
+    uint64_t *reach = &wave->run->statistics[STATISTIC_LDS_REACH];
+    if (address + access->bytes > *reach && address < processor->lds_bytes)
+        *reach = address + access->bytes;
     uint64_t inside = address < limit ? limit - address : 0;
     if (inside >= access->bytes)
         inside = access->bytes;

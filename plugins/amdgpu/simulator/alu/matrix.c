@@ -4,6 +4,8 @@
  * which does not matter, unless their formats differ or A is sparse (CDNA4 ISA 7.5, RDNA4 ISA
  * 7.12.3): then it keeps two elements of every four, and indices say which. The manuals leave the
  * order of the additions open; here the sum is rounded once. */
+#include "matrix.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,7 +14,7 @@
 /* A sparse product has its indices in place of C, and adds to D. */
 enum { D, A, B, C, SCALE_OF_A, SCALE_OF_B, INDICES = C };
 
-enum { MOST_RESULT_WORDS = 32, SCALED_BLOCK = 32 };
+enum { MOST_RESULT_WORDS = 32, MOST_ITEMS = 32, SCALED_BLOCK = 32 };
 
 /* Where an element lies: in which lane, and which of the lane's elements it is. */
 typedef struct Place {
@@ -33,6 +35,11 @@ typedef struct Product {
     Type types[4];
     bool is_wmma, is_sparse, has_any_format;
 } Product;
+
+/* The elements of A and B, by lane and item. Each is used many times, so all are decoded first. */
+typedef struct Factors {
+    double a[MOST_LANES][MOST_ITEMS], b[MOST_LANES][MOST_ITEMS];
+} Factors;
 
 static Place mfma_result_place(const Product *product, uint32_t block, uint32_t row,
                                uint32_t column) {
@@ -80,11 +87,18 @@ static uint32_t permuted_lane(uint32_t pattern, uint32_t lane) {
 }
 
 /* Only floats have sign modifiers: neg_lo for even elements, and neg_hi for odd ones. */
-static double factor(Wave *wave, const Instruction *instruction, uint32_t which, Place place) {
+static void decode_factor(Wave *wave, const Instruction *instruction, uint32_t which,
+                          double values[][MOST_ITEMS]) {
     const Type *type = &((const Product *)instruction->plan)->types[which];
-    double value = read_element(wave, &instruction->operands[which], type, place);
-    int32_t signs = instruction->attributes[place.item % 2 ? ATTRIBUTE_NEG_HI : ATTRIBUTE_NEG_LO];
-    return type->kind == TYPE_FLOAT && signs >> (which - A) & 1 ? -value : value;
+    const CgenOperand *operand = &instruction->operands[which];
+    for (uint32_t item = 0; item < operand->size * 32U / type->bits && item < MOST_ITEMS; item++) {
+        int32_t signs = instruction->attributes[item % 2 ? ATTRIBUTE_NEG_HI : ATTRIBUTE_NEG_LO];
+        bool negates = type->kind == TYPE_FLOAT && signs >> (which - A) & 1;
+        for (uint32_t lane = 0; lane < wave->size; lane++) {
+            double value = read_element(wave, operand, type, (Place){lane, item});
+            values[lane][item] = negates ? -value : value;
+        }
+    }
 }
 
 static double addend(Wave *wave, const Instruction *instruction, Place place) {
@@ -147,12 +161,10 @@ static Place sparse_partner(Wave *wave, const Instruction *instruction, Place a,
     return (Place){column + product->side * group + 32 * (item / items), item % items};
 }
 
-static double add_term(Wave *wave, const Instruction *instruction, Element element, uint32_t k,
-                       double sum) {
+/* Adds the terms that one lane of A has, from term `k` on. */
+static double add_terms(Wave *wave, const Instruction *instruction, const Factors *factors,
+                        Element element, uint32_t k, double sum) {
     const Product *product = instruction->plan;
-    if (product->has_any_format)
-        return fma(small_factor(wave, instruction, A, element.row, k),
-                   small_factor(wave, instruction, B, element.column, k), sum);
     const int32_t *attributes = instruction->attributes;
     uint32_t shared = (uint32_t)low_bits((uint32_t)attributes[ATTRIBUTE_CBSZ]);
     uint32_t a_block =
@@ -163,18 +175,29 @@ static double add_term(Wave *wave, const Instruction *instruction, Element eleme
         is_replicated ? element.place.lane / 16 : product->blocks * (k / product->per_lane);
     uint32_t b_lane = permuted_lane((uint32_t)attributes[ATTRIBUTE_BLGP],
                                     element.column + product->side * (element.block + group));
-    Place a = {element.row + product->side * (a_block + group), k % product->per_lane};
-    Place b = product->is_sparse ? sparse_partner(wave, instruction, a, element.column)
-                                 : (Place){b_lane, a.item};
-    return fma(factor(wave, instruction, A, a), factor(wave, instruction, B, b), sum);
+    Place a = {element.row + product->side * (a_block + group), 0};
+    for (; a.item < product->per_lane && k + a.item < product->depth; a.item++) {
+        Place b = product->is_sparse ? sparse_partner(wave, instruction, a, element.column)
+                                     : (Place){b_lane, a.item};
+        double left = factors->a[a.lane][a.item];
+        double right = factors->b[b.lane][b.item];
+        sum = product->types[A].bits == 64 ? fma(left, right, sum) : sum + left * right;
+    }
+    return sum;
 }
 
-static uint64_t result_bits(Wave *wave, const Instruction *instruction, Element element) {
+static uint64_t result_bits(Wave *wave, const Instruction *instruction, const Factors *factors,
+                            Element element) {
     const Product *product = instruction->plan;
     const int32_t *attributes = instruction->attributes;
     double sum = addend(wave, instruction, element.place);
-    for (uint32_t k = 0; k < product->depth; k++)
-        sum = add_term(wave, instruction, element, k, sum);
+    if (product->has_any_format)
+        for (uint32_t k = 0; k < product->depth; k++)
+            sum = fma(small_factor(wave, instruction, A, element.row, k),
+                      small_factor(wave, instruction, B, element.column, k), sum);
+    else
+        for (uint32_t k = 0; k < product->depth; k += product->per_lane)
+            sum = add_terms(wave, instruction, factors, element, k, sum);
     if (product->types[D].kind == TYPE_FLOAT)
         return encode_float(sum, &product->types[D]);
     return (uint64_t)(attributes[ATTRIBUTE_CLAMP] ? saturate((Integer)sum, &i32_type)
@@ -187,6 +210,9 @@ static void multiply(Wave *wave, const Instruction *instruction) {
     const CgenOperand *result = &instruction->operands[D];
     uint32_t bytes = product->types[D].bits / 8;
     uint32_t words[MOST_RESULT_WORDS][MOST_LANES];
+    Factors factors;
+    decode_factor(wave, instruction, A, factors.a);
+    decode_factor(wave, instruction, B, factors.b);
     memcpy(words, vector_register(wave, result->id), result->size * sizeof words[0]);
     for (uint32_t i = 0; i < product->blocks * product->side * product->side; i++) {
         uint32_t column = i % product->side;
@@ -194,11 +220,23 @@ static void multiply(Wave *wave, const Instruction *instruction) {
         uint32_t block = i / product->side / product->side;
         Place place = product->is_wmma ? wmma_result_place(wave, instruction, row, column)
                                        : mfma_result_place(product, block, row, column);
-        uint64_t bits = result_bits(wave, instruction, (Element){block, row, column, place});
+        uint64_t bits =
+            result_bits(wave, instruction, &factors, (Element){block, row, column, place});
         for (uint32_t at = place.item * bytes; at < (place.item + 1) * bytes; at++, bits >>= 8)
             ((uint8_t *)&words[at / 4][place.lane])[at % 4] = (uint8_t)bits;
     }
     memcpy(vector_register(wave, result->id), words, result->size * sizeof words[0]);
+}
+
+bool find_product_shape(const Instruction *instruction, ProductShape *shape) {
+    if (instruction->execute != multiply)
+        return false;
+    const Product *product = instruction->plan;
+    const Type *types = product->types;
+    *shape = (ProductShape){product->side, product->depth, product->blocks,
+                            types[A].bits > types[B].bits ? types[A].bits : types[B].bits,
+                            product->is_wmma};
+    return true;
 }
 
 static Type required_type(Run *run, const char *word) {

@@ -116,6 +116,8 @@ static void make_up_value(Run *run, const Parameter *parameter, uint8_t *bytes) 
     for (uint64_t at = 0; at < parameter->size; at += step) {
         uint64_t random = scramble(scramble(run->launch->synthetic_seed) + parameter->offset + at);
         uint64_t value = 1 + random % 48;
+        if (!type && run->launch->synthetic_size)
+            value = run->launch->synthetic_size;
         put_number(bytes + at, step < parameter->size - at ? step : parameter->size - at,
                    type ? encode_float((double)value / 8, type) : value);
     }

@@ -10,7 +10,7 @@
 
 enum { LDS_GRANULE = 512, SCRATCH_GAP = 1 << 20 };
 
-static uint32_t waves_for(const Kernel *kernel, const uint32_t size[3]) {
+uint32_t waves_for(const Kernel *kernel, const uint32_t size[3]) {
     return (size[0] * size[1] * size[2] + kernel->wave_size - 1) / kernel->wave_size;
 }
 
@@ -45,6 +45,7 @@ static void start_workgroup(Run *run, Workgroup *group) {
         group->size[axis] = left < kernel->local_size[axis] ? left : kernel->local_size[axis];
     }
     group->wave_count = waves_for(kernel, group->size);
+    memset(group->last_arrivals, 0, sizeof group->last_arrivals);
     fill_with_junk(run, group->lds, group->lds_bytes);
     for (Wave *wave = group->waves; wave < group->waves + group->wave_count; wave++) {
         fill_with_junk(run, wave->scratch, (size_t)kernel->scratch_bytes * wave->size);
@@ -60,6 +61,7 @@ static bool can_run(Wave *wave) {
     for (const Wave *other = group->waves; other < group->waves + group->wave_count; other++)
         if (other->state != WAVE_ENDED && other->barriers_signalled <= wave->barriers_passed)
             return false;
+    time_barrier_pass(wave);
     wave->barriers_passed++;
     return true;
 }
@@ -101,6 +103,8 @@ void launch_kernel(Run *run) {
     open_kernel(run);
     pass_arguments(run);
     create_decoder(run);
+    if (run->launch->report)
+        begin_estimate(run);
     Workgroup *group = create_workgroup(run);
     do {
         start_workgroup(run, group);

@@ -88,6 +88,8 @@ typedef struct Kernel {
 
 /* Finds the kernel, chooses the processor and checks the launch against both. */
 void open_kernel(Run *);
+/* The waves of a workgroup of this size. */
+uint32_t waves_for(const Kernel *, const uint32_t size[3]);
 /* Maps the buffers, the argument segment, the dispatch packet and the queue. */
 void pass_arguments(Run *);
 /* Gives a wave the state that the descriptor asks for, and junk for the rest. */

@@ -11,11 +11,15 @@ static bool has_operation(const Run *run, const char *name) {
     return run->host->find(run->host, CGEN_NAME_OPERATION, name) != CGEN_NOT_FOUND;
 }
 
-static uint32_t parameter(Run *run, const char *name) {
+uint64_t processor_parameter(Run *run, const char *name) {
     int32_t id = run->host->find(run->host, CGEN_NAME_PARAMETER, name);
     if (id == CGEN_NOT_FOUND)
         fail(run, "the processor's description lacks the parameter '%s'", name);
-    return (uint32_t)run->host->parameter(run->host, id);
+    return (uint64_t)run->host->parameter(run->host, id);
+}
+
+static uint32_t parameter(Run *run, const char *name) {
+    return (uint32_t)processor_parameter(run, name);
 }
 
 static void learn_registers(Run *run, Processor *processor) {

@@ -139,5 +139,6 @@ void start_wave(Wave *wave) {
     wave->state = WAVE_RUNNING;
     wave->barriers_signalled = wave->barriers_passed = 0;
     memset(&wave->waits, 0, sizeof wave->waits);
+    memset(&wave->clock, 0, sizeof wave->clock);
     run->statistics[STATISTIC_WAVES]++;
 }

@@ -80,6 +80,7 @@ static void check_barrier(Wave *wave, const CgenOperand *number) {
 
 static void signal_barrier(Wave *wave, const Instruction *instruction) {
     check_barrier(wave, &instruction->operands[0]);
+    time_barrier_signal(wave);
     wave->barriers_signalled++;
 }
 
@@ -118,6 +119,7 @@ static void get_barrier_state(Wave *wave, const Instruction *instruction) {
 
 static void barrier(Wave *wave, const Instruction *instruction) {
     (void)instruction;
+    time_barrier_signal(wave);
     wave->barriers_signalled++;
     wave->state = WAVE_AT_BARRIER;
 }

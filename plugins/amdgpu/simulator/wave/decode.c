@@ -177,6 +177,8 @@ static const Instruction *decode_first_time(Run *run, uint64_t address) {
     instruction->size = size;
     if (decoded.instructions[0].flags & CGEN_INSTRUCTION_PAIRED)
         pair_instructions(run, instruction, translate(run, &decoded.instructions[1]));
+    if (run->estimate)
+        instruction->cost = cost_of(run, instruction);
     return instruction;
 }
 

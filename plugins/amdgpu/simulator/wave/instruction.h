@@ -48,6 +48,7 @@ struct Instruction {
     Halves awaited[MOST_OPERANDS]; /* by operand: what no load may still be writing */
     uint64_t present;              /* a bit for each attribute that the form has */
     int32_t attributes[ATTRIBUTE_COUNT];
+    const struct Cost *cost;    /* NULL unless cycles are estimated */
     const Instruction *partner; /* the second of a pair */
 };
 

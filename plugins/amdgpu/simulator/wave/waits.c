@@ -49,6 +49,7 @@ static void retire(Waits *waits, Stream stream, uint32_t later) {
 void issue(Wave *wave, Stream stream, Halves registers, WriteOrder order) {
     Waits *waits = &wave->waits;
     uint32_t ticket = ++waits->issued[stream];
+    time_access(wave, stream);
     retire(waits, stream, MOST_OUTSTANDING - 1);
     if (registers.first == registers.end)
         return;
@@ -98,9 +99,12 @@ enum {
 };
 
 static void wait_for(Wave *wave, uint32_t streams, uint64_t count) {
-    for (uint32_t stream = 0; stream < STREAM_COUNT; stream++)
-        if (streams >> stream & 1 && (count == 0 || stream < STREAM_FIRST_UNORDERED))
+    for (uint32_t stream = 0; stream < STREAM_COUNT; stream++) {
+        if (streams >> stream & 1 && (count == 0 || stream < STREAM_FIRST_UNORDERED)) {
             retire(&wave->waits, stream, (uint32_t)count);
+            time_wait(wave, stream, (uint32_t)count);
+        }
+    }
 }
 
 /* The count is the sum of the operands: a constant, and in some forms a register. */

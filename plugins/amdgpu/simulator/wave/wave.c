@@ -84,7 +84,10 @@ static void step(Wave *wave) {
          part = part->partner)
         for (uint32_t i = 0; i < part->operand_count; i++)
             check_arrived(wave, part->awaited[i]);
+    time_instruction(wave, instruction);
     instruction->execute(wave, instruction);
+    if (wave->next_address != wave->address + instruction->size)
+        time_taken_branch(wave);
     if (run->launch->trace)
         trace(wave, instruction);
 }

@@ -2,6 +2,7 @@
 #ifndef AMDGPU_SIMULATOR_WAVE_H
 #define AMDGPU_SIMULATOR_WAVE_H
 
+#include "../cycles/cycles.h"
 #include "instruction.h"
 #include "waits.h"
 
@@ -24,6 +25,7 @@ typedef struct Workgroup {
     uint32_t lds_bytes;
     Wave *waves;
     uint32_t wave_count;
+    uint64_t last_arrivals[2]; /* in cycles, at the even and the odd barriers */
 } Workgroup;
 
 typedef enum WaveState {
@@ -48,6 +50,7 @@ struct Wave {
     uint8_t *scratch;
     uint32_t scratch_offset; /* from SCRATCH_ADDRESS */
     Waits waits;
+    Clock clock;
     uint32_t scalars[REGISTER_V0]; /* by register number; SCC is 0 or 1 */
     uint32_t vectors[REGISTER_COUNT - REGISTER_V0][MOST_LANES];
 };
