@@ -255,7 +255,9 @@ enum {
     CGEN_ACCEPTS_LITERAL = 1 << 25,
     CGEN_ACCEPTS_NUMBER = 1 << 26, /* an immediate that stands in a field as it is */
     CGEN_ACCEPTS_NONE = 1 << 27,
-    CGEN_ACCEPTS_LABEL = 1 << 28, /* a block or symbol, as words from the instruction's end */
+    CGEN_ACCEPTS_LABEL = 1 << 28,      /* a block or symbol, as words from the instruction's end */
+    CGEN_ACCEPTS_BYTE_LABEL = 1 << 29, /* with LABEL: as bytes from the instruction's start */
+    CGEN_ACCEPTS_RELOCATED = 1 << 30,  /* a symbol, under a relocation that knows the field */
 };
 
 /* CGEN_SIZE_SPREAD + N is N registers for 32 lanes, and fewer in proportion for more. */
@@ -336,7 +338,8 @@ typedef struct CgenWord {
     uint32_t requirement;
 } CgenWord;
 
-/* How `symbol@name` is written for the relocation in a CGEN_OPERAND_SYMBOL's `modifiers`. */
+/* How the relocation in a CGEN_OPERAND_SYMBOL's `modifiers` is written: as `symbol@name`, or as
+ * `%name(symbol)` if the name starts with that sign. */
 typedef struct CgenRelocationName {
     uint32_t name;
     uint32_t relocation;
@@ -396,6 +399,7 @@ typedef enum CgenSlotFlag {
     CGEN_SLOT_BARE = 1 << 11,      /* an attribute that is written as one more operand */
     CGEN_SLOT_BANK_BIT = 1 << 12,  /* a constant leaves the code's top bit to other slots */
     CGEN_SLOT_CONSTANT = 1 << 13,  /* an attribute that can only have its default */
+    CGEN_SLOT_ENCLOSED = 1 << 14,  /* follows the operand before it in parentheses: 8(sp) */
 } CgenSlotFlag;
 
 /* Where one operand or attribute goes. After `flip`, bits of its value outside `covered` must be

@@ -40,8 +40,11 @@ typedef struct CgenLoweringHooks {
     CgenValue (*is_unshared)(CgenContext *, const CgenNode *);
     /* Whether calls pass two 16-bit elements of a vector in one word, or each in its own. */
     bool (*passes_pairs)(CgenContext *);
-    /* A result of more words than this is stored through a hidden first parameter. */
+    /* A result of more registers than this is stored through a hidden first parameter. */
     uint32_t result_words;
+    /* An integer argument of more registers than this is passed as the address of a copy; 0 if
+     * there is no such limit. */
+    uint32_t argument_words;
 } CgenLoweringHooks;
 
 #endif

@@ -3,7 +3,11 @@
  * The host walks each function backward, so a value's users are selected before the value itself,
  * and a value that nothing asked for is skipped. Within one call of a hook, instructions are
  * emitted in their natural order. The host then moves each operand that an operation cannot take
- * into a register that it can. */
+ * into a register that it can.
+ *
+ * Without lanes every value is scalar, and a boolean is 0 or 1. Where registers have 64 bits, a
+ * PACK, PART or FREEZE of half a register is selected like any other operation, and so, at each
+ * use, is a CONSTANT that is no signed 32-bit number. */
 #ifndef CGEN_ABI_SELECTION_H
 #define CGEN_ABI_SELECTION_H
 
@@ -94,6 +98,10 @@ typedef struct CgenSelectionHooks {
     bool (*select)(CgenContext *, CgenValue);
     /* Called last in each function, for the code that opens it. */
     void (*enter)(CgenContext *);
+    /* For a target without a flag, else NULL: the operation that branches when this one does not.
+     * A BRANCH then goes to `select`, whose last instruction is taken if the condition holds. The
+     * host fills in its block operand, and of the controls needs only the jump. */
+    uint32_t (*opposite_branch)(CgenContext *, uint32_t operation);
 } CgenSelectionHooks;
 
 #endif

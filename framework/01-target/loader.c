@@ -1,6 +1,7 @@
 #define _GNU_SOURCE /* dladdr */
 #include "01-target/loader.h"
 
+#include "01-target/family.h"
 #include "01-target/target.h"
 
 #include <dirent.h>
@@ -15,6 +16,7 @@ typedef enum Progress { UNOPENED, OPENING, OPENED } Progress;
 
 typedef struct Slot {
     Plugin plugin;
+    CompleteFamily family; /* if it has its own */
     void *handle;
     Progress progress;
     bool is_installed; /* beside the program, so not named by the user */
@@ -168,14 +170,15 @@ static char *register_plugin(Loader *loader, Slot *slot) {
                                CGEN_ABI_VERSION);
     if (entry->size < sizeof *entry || !entry->name)
         return g_strdup("its CgenPlugin is incomplete");
-    if (entry->family && entry->family->size < sizeof *entry->family)
-        return g_strdup("its CgenFamily is incomplete");
+    const char *missing = entry->family ? complete_family(&slot->family, entry->family) : NULL;
+    if (missing)
+        return g_strdup_printf("its CgenFamily is incomplete: it lacks %s", missing);
     const char *damage = entry->image ? image_problem(entry->image, entry->image_size) : NULL;
     if (damage)
         return g_strdup(damage);
     plugin->entry = entry;
     plugin->image = entry->image;
-    plugin->family = entry->family;
+    plugin->family = entry->family ? &slot->family.family : NULL;
     char *problem = entry->requirement ? meet_requirement(loader, plugin) : NULL;
     if (!problem && plugin->image && !plugin->family)
         return g_strdup("it describes processors, but has no family and requires none");

@@ -42,13 +42,18 @@ static uint32_t bank_with_role(const Target *target, CgenBankFlag role) {
     return 0;
 }
 
+static uint32_t parameter_or(const Target *target, const char *name, uint32_t otherwise) {
+    int32_t id = target_find(target, CGEN_NAME_PARAMETER, name);
+    return id < 0 ? otherwise : (uint32_t)target_parameter(target, (uint32_t)id);
+}
+
 static void derive(Target *target) {
     const CgenRequirement *requirements =
         TARGET_RECORDS(target, CgenRequirement, CGEN_SECTION_REQUIREMENTS);
     for (uint32_t i = 0; i < target_count(target, CGEN_SECTION_REQUIREMENTS); i++)
         target->holds[i] = requirement_holds(&requirements[i], &target->features);
-    int32_t lanes = target_find(target, CGEN_NAME_PARAMETER, "lanes");
-    target->lanes = lanes < 0 ? 1 : (uint32_t)target_parameter(target, (uint32_t)lanes);
+    target->lanes = parameter_or(target, "lanes", 1);
+    target->register_words = parameter_or(target, "register_bits", 32) == 64 ? 2 : 1;
     target->mask_size = (target->lanes + 31) / 32;
     derive_alignments(target);
 }

@@ -20,6 +20,8 @@ typedef struct Target {
     /* Worked out from the above. */
     uint32_t lanes;     /* the parameter `lanes`, or 1 */
     uint32_t mask_size; /* the registers in a lane mask */
+    uint32_t
+        register_words; /* of 32 bits in a register: 2 if the parameter `register_bits` is 64 */
     uint32_t bank_count;
     uint32_t scalar_bank, vector_bank, mask_bank;
     uint8_t alignments[CGEN_MAX_GROUPS][CGEN_MAX_TUPLE + 1];

@@ -159,13 +159,35 @@ static const char *place_immediate(Fitting *fitting, const CgenSlot *slot,
                                    const CgenOperand *operand) {
     if (operand->kind == CGEN_OPERAND_IMMEDIATE)
         return place_number(fitting, slot, operand->value);
-    if (!(slot->accepts & CGEN_ACCEPTS_LABEL) ||
+    bool is_relocated = (slot->accepts & CGEN_ACCEPTS_RELOCATED) &&
+                        operand->kind == CGEN_OPERAND_SYMBOL && operand->modifiers;
+    if (!(is_relocated || (slot->accepts & CGEN_ACCEPTS_LABEL)) ||
         (operand->kind != CGEN_OPERAND_SYMBOL && operand->kind != CGEN_OPERAND_BLOCK))
         return "the instruction needs a constant here";
     const CgenPiece *piece = &fitting->target->pieces[slot->first_piece];
-    fitting->encoding->fixup = (Fixup){
-        FIXUP_BRANCH, (uint8_t)(piece->word * 4 + piece->position / 8), piece->width, *operand};
+    fitting->encoding->fixup =
+        (Fixup){is_relocated ? FIXUP_FIELD : FIXUP_BRANCH,
+                (uint8_t)(piece->word * 4 + piece->position / 8), piece->width, *operand, slot};
     return NULL;
+}
+
+bool branch_number(const Fixup *fixup, int64_t distance, uint32_t size, int64_t *number) {
+    uint32_t covered = fixup->slot->covered;
+    bool counts_bytes = fixup->slot->accepts & CGEN_ACCEPTS_BYTE_LABEL;
+    int64_t half = INT64_C(1) << (31 - __builtin_clz(covered | 1));
+    *number = counts_bytes ? distance : (distance - size) / 4;
+    return *number >= -half && *number < half && !(*number & (2 * half - 1) & ~(int64_t)covered) &&
+           (counts_bytes || distance % 4 == 0);
+}
+
+void fill_in_field(const Target *target, const Fixup *fixup, int64_t number, char *bytes) {
+    const CgenPiece *piece = &target->pieces[fixup->slot->first_piece];
+    for (uint32_t left = fixup->slot->piece_count; left--; piece++) {
+        uint32_t word;
+        memcpy(&word, bytes + piece->word * sizeof word, sizeof word);
+        word |= ((uint32_t)number >> piece->from & cgen_piece_mask(*piece)) << piece->position;
+        memcpy(bytes + piece->word * sizeof word, &word, sizeof word);
+    }
 }
 
 /* The faults that no copy cures. */
@@ -464,7 +486,8 @@ bool encode_virtual(const Target *target, const CgenInstruction *instruction,
         return false;
     if (fitting.literal) {
         if (fitting.literal->kind != CGEN_OPERAND_IMMEDIATE)
-            encoding->fixup = (Fixup){FIXUP_LITERAL, (uint8_t)encoding->size, 32, *fitting.literal};
+            encoding->fixup =
+                (Fixup){FIXUP_LITERAL, (uint8_t)encoding->size, 32, *fitting.literal, NULL};
         encoding->words[encoding->size / 4] = fitting.literal_word;
         encoding->size += 4;
     }

@@ -16,14 +16,16 @@ enum { MAX_INSTRUCTION_BYTES = 4 * CGEN_MAX_WORDS + 4 };
 typedef enum FixupKind {
     FIXUP_NONE,
     FIXUP_LITERAL, /* the 32-bit word at `offset` is the operand's value */
-    FIXUP_BRANCH,  /* its low `width` bits are signed words from the instruction's end to it */
+    FIXUP_BRANCH,  /* the slot holds the distance to it */
+    FIXUP_FIELD,   /* the linker fills the slot in, by a relocation of the whole instruction */
 } FixupKind;
 
 /* The field of a CGEN_OPERAND_SYMBOL or CGEN_OPERAND_BLOCK, which is left as zeros. */
 typedef struct Fixup {
     FixupKind kind;
-    uint8_t offset, width;
+    uint8_t offset, width; /* in bytes and in bits; a field may have further pieces */
     CgenOperand operand;
+    const CgenSlot *slot; /* unless it is a literal */
 } Fixup;
 
 typedef struct Encoding {
@@ -39,6 +41,12 @@ bool encode_instruction(const Target *target, const CgenInstruction *instruction
 /* In bytes, or 0 if it cannot be encoded. */
 uint32_t instruction_size(const Target *target, const CgenInstruction *instruction);
 
+/* The number in a branch of `size` bytes whose target lies `distance` bytes from its start. False
+ * if the field cannot hold it. */
+bool branch_number(const Fixup *fixup, int64_t distance, uint32_t size, int64_t *number);
+/* Puts that number into the encoded instruction. */
+void fill_in_field(const Target *target, const Fixup *fixup, int64_t number, char *bytes);
+
 /* Room for an instruction, or a pair, with their operands. It points into itself. */
 typedef struct InstructionBuffer {
     CgenInstruction instructions[2];
@@ -47,7 +55,7 @@ typedef struct InstructionBuffer {
 
 /* Returns the bytes taken, or 0 if they are no instruction of the processor. The result has its
  * form, its operands' flags and sizes, its tied sources, and every attribute of the form. A
- * branch's target is an immediate: signed words from the instruction's end. */
+ * branch's target is an immediate, as `branch_number` gives it. */
 uint32_t decode_instruction(const Target *target, const uint8_t *bytes, size_t length,
                             InstructionBuffer *buffer);
 

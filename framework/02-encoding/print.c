@@ -62,27 +62,37 @@ static void put_register(const Printer *printer, const CgenOperand *operand) {
     put_tuple(printer, operand->id, operand->size);
 }
 
+static const char *relocation_name(const Target *target, const CgenOperand *operand) {
+    const CgenRelocationName *names =
+        TARGET_RECORDS(target, CgenRelocationName, CGEN_SECTION_RELOCATIONS);
+    for (uint32_t i = 0; i < target_count(target, CGEN_SECTION_RELOCATIONS); i++)
+        if (operand->kind == CGEN_OPERAND_SYMBOL && names[i].relocation == operand->modifiers)
+            return target_text(target, names[i].name);
+    return "";
+}
+
 static void put_address(const Printer *printer, const CgenOperand *operand) {
-    const Target *target = printer->target;
+    const char *relocation = relocation_name(printer->target, operand);
+    bool encloses = *relocation == '%';
+    if (encloses) {
+        put(printer, relocation);
+        put(printer, "(");
+    }
     if (printer->namer && printer->namer->write_name) {
         printer->namer->write_name(printer->namer->data, printer->writer, operand);
     } else {
         put(printer, operand->kind == CGEN_OPERAND_SYMBOL ? "symbol." : "block.");
         put_number(printer, operand->id, 10);
     }
-    if (operand->kind == CGEN_OPERAND_BLOCK)
-        return;
-    const CgenRelocationName *names =
-        TARGET_RECORDS(target, CgenRelocationName, CGEN_SECTION_RELOCATIONS);
-    for (uint32_t i = 0; i < target_count(target, CGEN_SECTION_RELOCATIONS); i++)
-        if (names[i].relocation == operand->modifiers) {
-            put(printer, "@");
-            put_name(printer, names[i].name);
-        }
-    if (operand->value) {
+    if (*relocation && !encloses) {
+        put(printer, "@");
+        put(printer, relocation);
+    }
+    if (operand->value && operand->kind == CGEN_OPERAND_SYMBOL) {
         put(printer, operand->value > 0 ? "+" : "");
         put_number(printer, operand->value, 10);
     }
+    put(printer, encloses ? ")" : "");
 }
 
 static void put_immediate(const Printer *printer, const CgenOperand *operand, uint32_t accepts,
@@ -248,10 +258,14 @@ static void put_form(Printer *printer, const CgenInstruction *instruction, uint3
     FOR_EACH_SLOT(slot, target, layout) {
         if (slot->flags & CGEN_SLOT_HIDDEN)
             continue;
-        if (slot->flags & CGEN_SLOT_ATTRIBUTE)
+        if (slot->flags & CGEN_SLOT_ATTRIBUTE) {
             put_attribute(printer, slot, comma);
-        else
+        } else if (slot->flags & CGEN_SLOT_ENCLOSED) {
+            put_positional(printer, slot, "(");
+            put(printer, ")");
+        } else {
             put_positional(printer, slot, slot->flags & CGEN_SLOT_NO_COMMA ? " " : comma);
+        }
         comma = ", ";
     }
     printer->instruction = NULL;

@@ -1,5 +1,6 @@
 /* The way into the folder. Rules that need no analysis apply whenever an instruction is built;
  * those that ask for known bits, or take an i64 apart, wait until the function is legal. */
+#include "01-target/target.h"
 #include "03-ir/operators.h"
 #include "05-simplify/numbering.h"
 #include "05-simplify/rules.h"
@@ -76,7 +77,8 @@ static Value apply_rules(Function *function, const Node *node) {
     if (result || !is_integer_arithmetic(operation) || !is_small_integer(node->type))
         return result;
     result = fold_integer(function, node);
-    if (!result && node->type == CGEN_I64 && function->folder->is_legal)
+    if (!result && node->type == CGEN_I64 && function->folder->is_legal &&
+        function->compilation->target->register_words == 1)
         result = fold_wide_integer(function, node);
     return result;
 }

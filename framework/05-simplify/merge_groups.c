@@ -1,5 +1,6 @@
 /* Gathers the accesses of each block into groups off one base. A group stays open until something
  * comes that its members may not pass. Only a few are open at a time, which bounds the work. */
+#include "01-target/target.h"
 #include "05-simplify/merge.h"
 #include "05-simplify/passes.h"
 #include "05-simplify/rules.h"
@@ -194,7 +195,8 @@ static void skip_mask(const Function *function, const Node *user) {
 }
 
 void merge_accesses(Compilation *compilation) {
-    if (!compilation->options.optimisation)
+    /* Joining pays where taking words apart is free. */
+    if (!compilation->options.optimisation || compilation->target->register_words > 1)
         return;
     Gatherer gatherer = {.function = compilation->function};
     for (uint32_t index = 0; index < OPEN_GROUPS; index++)

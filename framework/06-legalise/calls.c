@@ -1,27 +1,63 @@
 /* What crosses the border of a function or of an opaque instruction.
  *
- * A call passes each scalar in its own words, and each element of a vector too, unless the family
- * pairs 16-bit ones; if it does not, a 16-bit float travels as an f32. An intrinsic takes the
- * packed bits, an aggregate's members each starting a new word. */
+ * A call passes each scalar in its own registers, and each element of a vector too, unless the
+ * family pairs 16-bit ones; if it does not, a 16-bit float travels as an f32. An intrinsic takes
+ * the packed bits, an aggregate's members each starting a new word. */
 #include "06-legalise/legaliser.h"
+
+#include "01-target/target.h"
 
 #include <cgen/memory.h>
 
 typedef enum Packing { PACKING_TIGHT, PACKING_PAIRS, PACKING_APART } Packing;
 
-/* Lays values out as words, or reads them back, by the type that the input declares. */
+/* Lays values out as words or registers, or reads them back, by the type that the input declares.
+ */
 typedef struct Parts {
     Legaliser *self;
     Packing packing;
     Extension extension; /* of integers */
+    bool are_wide;       /* each is an i64, not an i32 */
+    uint32_t limit;      /* an integer of more parts goes by address; 0 for none */
+    bool uses_stack;     /* one did */
     Ids words;
     uint32_t next;
 } Parts;
 
-static Parts parts_for_call(Legaliser *self) {
+typedef ARRAY(CgenParameter) Parameters;
+
+static Parts parts_for_result(Legaliser *self) {
     return (Parts){.self = self,
                    .packing =
-                       self->hooks->passes_pairs(self->context) ? PACKING_PAIRS : PACKING_APART};
+                       self->hooks->passes_pairs(self->context) ? PACKING_PAIRS : PACKING_APART,
+                   .are_wide = self->compilation->target->register_words > 1};
+}
+
+static Parts parts_for_arguments(Legaliser *self) {
+    Parts parts = parts_for_result(self);
+    parts.limit = self->hooks->argument_words;
+    return parts;
+}
+
+static Type part_type(const Parts *parts) {
+    return parts->are_wide ? CGEN_I64 : CGEN_I32;
+}
+
+static Type stack_pointer_type(const Legaliser *self) {
+    return CGEN_POINTER(self->module->stack_space);
+}
+
+static CgenAccess stack_access(const Legaliser *self, Type type) {
+    uint32_t alignment = type_alignment(self->module, type);
+    return (CgenAccess){.space = (uint8_t)self->module->stack_space,
+                        .alignment_log2 = (uint8_t)__builtin_ctz(alignment)};
+}
+
+static Value new_stack_object(Legaliser *self, Type type) {
+    Value size = word(self, (uint32_t)type_size(self->module, type));
+    return BUILD(self, CGEN_OP_ALLOCA, without_pointers(self, stack_pointer_type(self)),
+                 OPERANDS(size), .flags = CGEN_FLAG_INVARIANT,
+                 .detail.access = stack_access(self, type));
 }
 
 static Extension extension_for(const CgenParameter *parameter) {
@@ -48,11 +84,42 @@ static uint32_t rotation(const Parts *parts, Type type) {
 
 static uint32_t count_parts(const Parts *parts, Type type) {
     if (!goes_by_member(parts, type))
-        return words_of(parts->self, type);
+        return (words_of(parts->self, type) + parts->are_wide) >> parts->are_wide;
     uint32_t count = 0;
     for (uint32_t index = 0; index < member_count(parts->self, type); index++)
         count += count_parts(parts, type_member(parts->self->module, type, index));
     return count;
+}
+
+static bool goes_by_address(const Parts *parts, Type type) {
+    return parts->limit && type == CGEN_INTEGER(CGEN_WIDTH_OF(type)) &&
+           count_parts(parts, type) > parts->limit;
+}
+
+/* The tuple that a value's wide parts fill. */
+static Type filled_type(const Parts *parts, Type type) {
+    return tuple_type(parts->self, 2 * count_parts(parts, type));
+}
+
+static void put_wide_parts(Parts *parts, Type type, Value value) {
+    Legaliser *self = parts->self;
+    uint32_t count = words_of(self, type);
+    for (uint32_t index = 0; index < count; index += 2) {
+        uint32_t bits = smaller(bits_of(self, type) - index * WORD_BITS, 64);
+        Value part = bits == bits_of(self, type) && !type_is_vector(type)
+                         ? value
+                         : bits_as(self, CGEN_INTEGER(bits), value, index * WORD_BITS);
+        PUSH(self->arena, parts->words, resized(self, CGEN_I64, part, parts->extension));
+    }
+}
+
+static Value take_wide_parts(Parts *parts, Type type) {
+    uint32_t count = count_parts(parts, type);
+    const Value *first = &parts->words.items[parts->next];
+    parts->next += count;
+    return bits_as(parts->self, type,
+                   from_chunks(parts->self, filled_type(parts, type), first, count, EXTENSION_JUNK),
+                   0);
 }
 
 static void put_value(Parts *parts, Type type, Value value) {
@@ -62,8 +129,20 @@ static void put_value(Parts *parts, Type type, Value value) {
             put_value(parts, type_member(self->module, type, index), member_at(self, value, index));
         return;
     }
+    if (goes_by_address(parts, type)) {
+        Value address = new_stack_object(self, type);
+        BUILD(self, CGEN_OP_STORE, CGEN_VOID, OPERANDS(address, value),
+              .detail.access = stack_access(self, type));
+        parts->uses_stack = true;
+        put_value(parts, stack_pointer_type(self), address);
+        return;
+    }
     if (goes_as_single(parts, type))
         value = convert(self, CGEN_OP_FPEXT, CGEN_F32, value);
+    if (parts->are_wide) {
+        put_wide_parts(parts, type_at(self, value), value);
+        return;
+    }
     uint32_t count = words_of(self, type);
     for (uint32_t index = 0; index < count; index++) {
         uint32_t at = (index + rotation(parts, type)) % count;
@@ -82,10 +161,18 @@ static Value take_value(Parts *parts, Type declared) {
             members[index] = take_value(parts, type_member(self->module, declared, index));
         return from_members(self, type, members);
     }
+    if (goes_by_address(parts, declared)) {
+        Value address = take_value(parts, stack_pointer_type(self));
+        return BUILD(self, CGEN_OP_LOAD, type, OPERANDS(address),
+                     .detail.access = stack_access(self, type));
+    }
+    if (parts->are_wide && !goes_as_single(parts, type))
+        return take_wide_parts(parts, type);
     uint32_t count = words_of(self, type);
     Value *words = new_values(self, count);
     for (uint32_t index = 0; index < count; index++)
-        words[(index + rotation(parts, declared)) % count] = parts->words.items[parts->next++];
+        words[(index + rotation(parts, declared)) % count] =
+            word_at(self, parts->words.items[parts->next++], 0);
     if (!goes_as_single(parts, type))
         return from_chunks(self, type, words, count, parts->extension);
     return type == CGEN_BF16
@@ -94,23 +181,17 @@ static Value take_value(Parts *parts, Type declared) {
 }
 
 static Value take_from_tuple(Parts *parts, Type declared, Value tuple) {
-    parts->words = (Ids){.items = all_words(parts->self, tuple)};
+    uint32_t count = count_parts(parts, declared);
+    parts->words = (Ids){.items = new_values(parts->self, count)};
+    for (uint32_t index = 0; index < count; index++)
+        parts->words.items[index] =
+            words_as(parts->self, part_type(parts), tuple, index << parts->are_wide);
     return take_value(parts, declared);
 }
 
 static bool returns_in_memory(Legaliser *self, const CgenSignature *signature) {
-    Parts parts = parts_for_call(self);
+    Parts parts = parts_for_result(self);
     return count_parts(&parts, signature->result.type) > self->hooks->result_words;
-}
-
-static Type stack_pointer_type(const Legaliser *self) {
-    return CGEN_POINTER(self->module->stack_space);
-}
-
-static CgenAccess result_access(const Legaliser *self, Type type) {
-    uint32_t alignment = type_alignment(self->module, type);
-    return (CgenAccess){.space = (uint8_t)self->module->stack_space,
-                        .alignment_log2 = (uint8_t)__builtin_ctz(alignment)};
 }
 
 /* The signature with the hidden parameter, if it needs one. */
@@ -129,21 +210,30 @@ static const CgenSignature *with_result_address(Legaliser *self, const CgenSigna
     return signature;
 }
 
-static const CgenSignature *split_signature(Legaliser *self, const CgenSignature *whole) {
-    Arena *arena = self->function->arena;
-    Parts parts = parts_for_call(self);
-    ARRAY(CgenParameter) parameters = {0};
-    for (uint32_t index = 0; index < whole->parameter_count; index++) {
-        CgenParameter part = whole->parameters[index];
-        uint32_t count = count_parts(&parts, part.type);
-        part.type = CGEN_I32;
-        while (count--)
-            PUSH(arena, parameters, part);
+static void list_parts(const Parts *parts, Parameters *list, CgenParameter part, Type type) {
+    Legaliser *self = parts->self;
+    if (is_aggregate(type)) {
+        for (uint32_t index = 0; index < member_count(self, type); index++)
+            list_parts(parts, list, part, type_member(self->module, type, index));
+        return;
     }
-    CgenSignature *split = arena_copy(arena, whole, sizeof *whole);
+    part.type = part_type(parts);
+    part.whole_type = goes_by_address(parts, type) ? stack_pointer_type(self) : type;
+    for (uint32_t count = count_parts(parts, part.whole_type); count--;)
+        PUSH(self->function->arena, *list, part);
+}
+
+static const CgenSignature *split_signature(Legaliser *self, const CgenSignature *whole) {
+    Parts parts = parts_for_arguments(self);
+    Parameters parameters = {0};
+    for (uint32_t index = 0; index < whole->parameter_count; index++)
+        list_parts(&parts, &parameters, whole->parameters[index], whole->parameters[index].type);
+    CgenSignature *split = arena_copy(self->function->arena, whole, sizeof *whole);
     split->parameters = parameters.items;
     split->parameter_count = parameters.count;
-    split->result.type = tuple_type(self, count_parts(&parts, whole->result.type));
+    split->result.type =
+        tuple_type(self, count_parts(&parts, whole->result.type) << parts.are_wide);
+    split->result.whole_type = whole->result.type;
     return split;
 }
 
@@ -162,9 +252,10 @@ static Value *split_parameters(Legaliser *self) {
     const CgenSignature *declared = function->signature;
     const CgenSignature *whole = with_result_address(self, declared);
     function->signature = split_signature(self, whole);
-    Parts parts = parts_for_call(self);
+    Parts parts = parts_for_arguments(self);
     for (uint32_t index = 0; index < function->signature->parameter_count; index++) {
-        Node part = {.operation = CGEN_OP_PARAMETER, .type = CGEN_I32, .detail.bits = index};
+        Node part = {
+            .operation = CGEN_OP_PARAMETER, .type = part_type(&parts), .detail.bits = index};
         PUSH(self->arena, parts.words, value_insert(function, &part));
     }
     Value *values = new_values(self, whole->parameter_count);
@@ -197,25 +288,22 @@ void legalise_parameters(Legaliser *self) {
 
 static Value call_through_memory(Legaliser *self, const Node *node,
                                  const CgenSignature *signature) {
-    CgenAccess access = result_access(self, node->type);
-
-    Value size = word(self, (uint32_t)type_size(self->module, node->type));
-    Value address = BUILD(self, CGEN_OP_ALLOCA, without_pointers(self, stack_pointer_type(self)),
-                          OPERANDS(size), .flags = CGEN_FLAG_INVARIANT, .detail.access = access);
+    Value address = new_stack_object(self, node->type);
     Value *operands = new_values(self, node->operand_count + 1);
     memcpy(operands + 1, node->operands, node->operand_count * sizeof *operands);
     operands[0] = node->operands[0];
     operands[1] = address;
     BUILD(self, CGEN_OP_CALL, CGEN_VOID, .operands = operands,
           .operand_count = node->operand_count + 1, .detail.call = signature);
-    return BUILD(self, CGEN_OP_LOAD, node->type, OPERANDS(address), .detail.access = access);
+    return BUILD(self, CGEN_OP_LOAD, node->type, OPERANDS(address),
+                 .detail.access = stack_access(self, node->type));
 }
 
 Value legalise_call(Legaliser *self, const Node *node) {
     const CgenSignature *whole = with_result_address(self, node->detail.call);
     if (whole != node->detail.call)
         return call_through_memory(self, node, whole);
-    Parts parts = parts_for_call(self);
+    Parts parts = parts_for_arguments(self);
     PUSH(self->arena, parts.words, node->operands[0]);
     for (uint32_t index = 0; index < whole->parameter_count; index++) {
         parts.extension = extension_for(&whole->parameters[index]);
@@ -224,6 +312,7 @@ Value legalise_call(Legaliser *self, const Node *node) {
     Node call = *node;
     call.detail.call = split_signature(self, whole);
     call.type = call.detail.call->result.type;
+    call.flags &= parts.uses_stack ? ~(uint32_t)CGEN_FLAG_TAIL : UINT32_MAX;
     call.operands = parts.words.items;
     call.operand_count = parts.words.count;
     Value result = value_insert(self->function, &call);
@@ -237,11 +326,11 @@ void legalise_return(Legaliser *self, Value value) {
         return;
     const CgenParameter *result =
         &symbol_at(self->module, self->function->symbol)->signature.result;
-    Parts parts = parts_for_call(self);
+    Parts parts = parts_for_result(self);
     parts.extension = extension_for(result);
     if (self->result_address)
         BUILD(self, CGEN_OP_STORE, CGEN_VOID, OPERANDS(self->result_address, node.operands[0]),
-              .detail.access = result_access(self, result->type));
+              .detail.access = stack_access(self, result->type));
     else
         put_value(&parts, result->type, node.operands[0]);
     node.operands = parts.words.items;

@@ -78,6 +78,37 @@ static Value extreme(Legaliser *self, uint32_t predicate, Value left, Value righ
     return choose(self, compare(self, predicate, left, right), left, right);
 }
 
+/* The low half of every group of twice this many bits: 0x5555..., 0x3333..., and so on. */
+static Value low_halves(Legaliser *self, Value value, uint32_t bits) {
+    return with_constant(self, CGEN_OP_AND, value, UINT32_MAX / ((1U << bits) + 1));
+}
+
+static Value high_halves(Legaliser *self, Value value, uint32_t bits) {
+    return low_halves(self, with_constant(self, CGEN_OP_LSHR, value, bits), bits);
+}
+
+/* This and the next two take a word, since wider integers are split first. */
+static Value count_ones(Legaliser *self, Value value) {
+    for (uint32_t bits = 1; bits < WORD_BITS; bits *= 2)
+        value = binary(self, CGEN_OP_ADD, low_halves(self, value, bits),
+                       high_halves(self, value, bits));
+    return value;
+}
+
+static Value count_leading_zeros(Legaliser *self, Value value) {
+    for (uint32_t bits = 1; bits < WORD_BITS; bits *= 2)
+        value = binary(self, CGEN_OP_OR, value, with_constant(self, CGEN_OP_LSHR, value, bits));
+    return unary(self, CGEN_OP_CTPOP, inverted(self, value));
+}
+
+static Value reverse_groups(Legaliser *self, Value value, uint32_t bits) {
+    for (; bits < WORD_BITS; bits *= 2) {
+        Value raised = with_constant(self, CGEN_OP_SHL, low_halves(self, value, bits), bits);
+        value = binary(self, CGEN_OP_OR, raised, high_halves(self, value, bits));
+    }
+    return value;
+}
+
 Value expand_integer_operation(Legaliser *self, const Node *node) {
     Value left = node->operands[0];
     Value right = node->operands[node->operand_count > 1];
@@ -92,6 +123,18 @@ Value expand_integer_operation(Legaliser *self, const Node *node) {
         return extreme(self, CGEN_GREATER | CGEN_SIGNED, left, right);
     case CGEN_OP_ABS:
         return negated_if(self, sign_mask(self, left), left);
+    case CGEN_OP_CTPOP:
+        return count_ones(self, left);
+    case CGEN_OP_CTLZ:
+        return count_leading_zeros(self, left);
+    case CGEN_OP_CTTZ:
+        return unary(self, CGEN_OP_CTPOP,
+                     binary(self, CGEN_OP_AND, inverted(self, left),
+                            with_constant(self, CGEN_OP_SUB, left, 1)));
+    case CGEN_OP_BSWAP:
+        return reverse_groups(self, left, 8);
+    case CGEN_OP_BITREVERSE:
+        return reverse_groups(self, left, 1);
     case CGEN_OP_UADD_SAT:
         return binary(self, CGEN_OP_ADD, binary(self, CGEN_OP_UMIN, left, inverted(self, right)),
                       right);

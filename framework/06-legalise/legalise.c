@@ -115,6 +115,11 @@ static Value legalise_effect(Legaliser *self, const Node *node) {
         return expand_block_transfer(self, node);
     case CGEN_OP_CALL:
         return legalise_call(self, node);
+    case CGEN_OP_INLINE_ASSEMBLY:
+        if (!self->compilation->family->inline_assembly)
+            fail(self->compilation, self->function->cursor.location, "%s has no inline assembly",
+                 self->context->host->processor(self->context));
+        return legalise_opaque(self, node);
     default:
         return legalise_opaque(self, node);
     }

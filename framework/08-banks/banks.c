@@ -114,6 +114,8 @@ static void revise_users(const Matcher *matcher, Ids revised, Arena *scratch) {
 }
 
 void choose_banks(Compilation *compilation) {
+    if (compilation->target->lanes == 1)
+        return; /* every value is scalar, as it was built */
     Function *function = compilation->function;
     const LanePlan *plan = function->lane_plan;
     Matcher matcher = {function, compilation->target, NULL};

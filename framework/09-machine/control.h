@@ -22,4 +22,12 @@ static inline Operand block_operand(uint32_t block) {
     return (Operand){.kind = CGEN_OPERAND_BLOCK, .id = block};
 }
 
+/* The operand that names a branch's target, or NULL if the instruction is no branch. */
+static inline Operand *branch_target(const MachineInstruction *instruction) {
+    for (uint32_t index = 0; index < instruction->operand_count; index++)
+        if (instruction->operands[index].kind == CGEN_OPERAND_BLOCK)
+            return &instruction->operands[index];
+    return NULL;
+}
+
 #endif

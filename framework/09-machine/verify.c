@@ -1,4 +1,5 @@
 /* The rules of machine.h for the function's stage, and the target's rules for each instruction. */
+#include "09-machine/control.h"
 #include "09-machine/demand.h"
 #include "09-machine/inspect.h"
 
@@ -164,7 +165,7 @@ static void verify_branch(const Verifier *verifier, const MachineBlock *block) {
     /* Emission makes a far branch a sequence that ends in a label. */
     if (block->successors[WAVE_EDGES].count < 2 ||
         (block->code.count && is_pseudo(&LAST(block->code)) && LAST(block->code).operand_count &&
-         LAST(block->code).operands[0].kind == CGEN_OPERAND_BLOCK))
+         branch_target(&LAST(block->code))))
         return;
     require(verifier,
             block->code.count && !is_pseudo(&LAST(block->code)) &&

@@ -132,7 +132,8 @@ static void select_operation(Selector *selector, Value value, const Node *node) 
     Compilation *compilation = selector->compilation;
     if (node->operation >= CGEN_OP_INTRINSIC)
         require_intrinsic(selector, node->operation);
-    if (select_by_pattern(selector, value, (CgenGoal)node->bank))
+    if (select_by_pattern(selector, value,
+                          selector->target->lanes == 1 ? CGEN_GOAL_SCALAR : (CgenGoal)node->bank))
         return;
     bool is_scalar = node->bank == CGEN_BANK_SCALAR;
     if (is_scalar && node->type == CGEN_I1 && select_mask_from_flag(selector, value))
@@ -152,9 +153,14 @@ static void select_value(Selector *selector, Value value) {
     case CGEN_OP_JUMP:
         break;
     case CGEN_OP_BRANCH:
-        select_branch(selector, value, node);
+        if (selector->compilation->family->selection->opposite_branch)
+            select_operation(selector, value, node);
+        else
+            select_branch(selector, value, node);
         break;
     case CGEN_OP_PACK:
+        (splits_register(selector, node) ? select_operation : select_copy)(selector, value, node);
+        break;
     case CGEN_OP_COPY:
         select_copy(selector, value, node);
         break;

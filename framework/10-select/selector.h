@@ -23,6 +23,7 @@ typedef struct Selector {
 
 /* values.c. An undefined source is CGEN_OPERAND_NONE with a size. */
 
+/* The registers that a value fills. Here a "word" is one of those, of either width. */
 uint32_t words_in(const Selector *selector, Type type);
 /* The bank of the description that a value lives in. */
 uint32_t bank_of_value(const Selector *selector, Value value);
@@ -41,6 +42,9 @@ static inline void emit_copy(MachineFunction *machine, Operand *operands, uint32
                                                 .operands = operands,
                                                 .operand_count = (uint16_t)count});
 }
+
+/* Whether a PACK, PART or FREEZE touches less than a whole register, and so takes instructions. */
+bool splits_register(const Selector *selector, const Node *node);
 
 /* patterns.c */
 

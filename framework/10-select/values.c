@@ -5,8 +5,22 @@
 #include "10-select/selector.h"
 
 uint32_t words_in(const Selector *selector, Type type) {
-    return type == CGEN_I1 ? selector->target->mask_size
-                           : (type_bits(selector->compilation->module, type) + 31) / 32;
+    if (type == CGEN_I1)
+        return selector->target->mask_size;
+    uint32_t words = (type_bits(selector->compilation->module, type) + 31) / 32;
+    return selector->target->register_words == 1 ? words : (words + 1) / 2;
+}
+
+bool splits_register(const Selector *selector, const Node *node) {
+    const Module *module = selector->compilation->module;
+    if (selector->target->register_words == 1)
+        return false;
+    bool splits = type_bits(module, node->type) % 64 ||
+                  (node->operation == CGEN_OP_PART && node->detail.index % 2);
+    for (uint32_t index = 0; node->operation == CGEN_OP_PACK && index < node->operand_count;
+         index++)
+        splits |= type_bits(module, type_of(selector->function, node->operands[index])) % 64 != 0;
+    return splits;
 }
 
 uint32_t bank_of_value(const Selector *selector, Value value) {
@@ -34,15 +48,16 @@ typedef struct Words {
     uint32_t first, count;
 } Words;
 
-static bool only_renames(const Function *function, const Node *node) {
+static bool only_renames(const Selector *selector, const Node *node) {
     switch (node->operation) {
     case CGEN_OP_PACK:
     case CGEN_OP_PART:
-    case CGEN_OP_BITCAST:
     case CGEN_OP_FREEZE:
+        return !splits_register(selector, node);
+    case CGEN_OP_BITCAST:
         return true;
     case CGEN_OP_EXTRACT_ELEMENT:
-        return node_at(function, node->operands[1])->detail.bits == 0;
+        return node_at(selector->function, node->operands[1])->detail.bits == 0;
     default:
         return false;
     }
@@ -67,23 +82,27 @@ static bool enter_pack(const Selector *selector, const Node *pack, Words *words)
 static bool step_to_origin(const Selector *selector, Words *words) {
     const Function *function = selector->function;
     const Node *node = node_at(function, words->value);
-    if (node->operation == CGEN_OP_PACK)
-        return enter_pack(selector, node, words);
     if (node->operation == CGEN_OP_COPY) {
         const Node *copied = node_at(function, node->operands[0]);
-        if (node->bank != copied->bank || only_renames(function, copied))
+        if (node->bank != copied->bank || only_renames(selector, copied))
             return false;
-    } else if (!only_renames(function, node)) {
+    } else if (!only_renames(selector, node)) {
         return false;
+    } else if (node->operation == CGEN_OP_PACK) {
+        return enter_pack(selector, node, words);
+    } else if (node->operation == CGEN_OP_PART) {
+        words->first += node->detail.index >> (selector->target->register_words - 1);
     }
-    words->first += node->operation == CGEN_OP_PART ? node->detail.index : 0;
     words->value = node->operands[0];
     return true;
 }
 
-static Operand constant_words(const Node *constant, Words words) {
+static Operand constant_words(const Target *target, const Node *constant, Words words) {
+    int64_t all = (int64_t)constant->detail.bits;
     if (constant->type == CGEN_I1)
-        return immediate_operand(-(int64_t)constant->detail.bits, words.count);
+        return immediate_operand(target->lanes == 1 ? all : -all, words.count);
+    if (target->register_words > 1 && constant->type != CGEN_I32)
+        return immediate_operand(words.first ? 0 : all, words.count);
     uint64_t bits = words.first < 2 ? constant->detail.bits >> 32 * words.first : 0;
     return immediate_operand(words.count == 1 ? (int32_t)bits : (int64_t)bits, words.count);
 }
@@ -116,7 +135,7 @@ static Operand trace_words(const Selector *selector, Words *words) {
     const Node *node = node_at(function, words->value);
     switch (node->operation) {
     case CGEN_OP_CONSTANT:
-        return constant_words(node, *words);
+        return constant_words(selector->target, node, *words);
     case CGEN_OP_UNDEF:
         return is_frozen ? immediate_operand(0, words->count)
                          : (Operand){.size = (uint8_t)words->count};
@@ -129,9 +148,21 @@ static Operand trace_words(const Selector *selector, Words *words) {
     }
 }
 
+/* The allocator moves immediates of 32 bits. The family sets a register to a wider one. */
+static Operand wide_constant(Selector *selector, Value constant) {
+    Compilation *compilation = selector->compilation;
+    selector->homes[constant].first = 0;
+    if (!compilation->family->selection->select(&compilation->context, constant))
+        fail(compilation, selector->machine->location,
+             "the plugin cannot set a constant of 64 bits");
+    return virtual_operand(selector->homes[constant].first, 1);
+}
+
 Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count) {
     Words words = {value, first, count};
     Operand source = trace_words(selector, &words);
+    if (source.value != (int32_t)source.value && source.size == 1)
+        return wide_constant(selector, words.value);
     return source.kind == CGEN_OPERAND_VIRTUAL ? computed_words(selector, words) : source;
 }
 

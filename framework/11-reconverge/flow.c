@@ -11,7 +11,7 @@ static void link_wave(const Flow *flow, const Edge *edge, uint32_t to) {
         PUSH(flow->machine->arena, *successors, 0);
     successors->items[edge->slot] = to;
     if (successors->count == 2 && edge->slot == 0)
-        LAST(from->code).operands[0] = block_operand(to);
+        branch_target(&LAST(from->code))->id = to;
     PUSH(flow->machine->arena, block_at(flow, to)->predecessors[WAVE_EDGES], edge->from);
 }
 

@@ -106,6 +106,10 @@ static uint16_t opposite_branch(const MachineFunction *machine, uint32_t operati
         CGEN_CONTROL_BRANCH_IF_NO_LANE, CGEN_CONTROL_BRANCH_IF_ANY_LANE,
         CGEN_CONTROL_BRANCH_IF_MASK,    CGEN_CONTROL_BRANCH_UNLESS_MASK,
     };
+    Compilation *compilation = machine->compilation;
+    const CgenSelectionHooks *hooks = compilation->family->selection;
+    if (hooks->opposite_branch)
+        return (uint16_t)hooks->opposite_branch(&compilation->context, operation);
     size_t index = 0;
     while (index + 1 < COUNT_OF(pairs) &&
            control_operation(machine, pairs[index]) != (int32_t)operation)
@@ -131,7 +135,7 @@ static void write_branches(const Layout *layout, uint32_t block) {
             targets[0] = taken;
             branch->operation = opposite_branch(machine, branch->operation);
         }
-        branch->operands[0] = block_operand(targets[0]);
+        branch_target(branch)->id = targets[0];
     }
     if (successors->count && LAST(*successors) != block + 1)
         EMIT_CONTROL(machine, CGEN_CONTROL_JUMP, block_operand(LAST(*successors)));

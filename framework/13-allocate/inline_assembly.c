@@ -149,14 +149,14 @@ static void resolve_branches(const Piece *piece) {
                 continue;
             Encoding encoding;
             int64_t bytes =
-                (int64_t)offsets[piece->starts[operand->id]] + operand->value - offsets[index + 1];
-            int64_t words = bytes / (int64_t)sizeof(uint32_t);
+                (int64_t)offsets[piece->starts[operand->id]] + operand->value - offsets[index];
+            int64_t number;
             if (!encode_instruction(piece->target, instruction, &encoding) ||
                 encoding.fixup.kind != FIXUP_BRANCH ||
-                (uint64_t)(words < 0 ? ~words : words) >> (encoding.fixup.width - 1))
+                !branch_number(&encoding.fixup, bytes, encoding.size, &number))
                 fail(piece->compilation, piece->pseudo->location,
                      "in inline assembly, a label can only be the target of a branch in reach");
-            *operand = immediate_operand(words, 1);
+            *operand = immediate_operand(number, 1);
         }
     }
 }

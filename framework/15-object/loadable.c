@@ -233,6 +233,9 @@ Text write_loadable(Object *object) {
                      .hooks = object->compilation->family->program,
                      .slots = NEW_ARRAY(object->arena, uint32_t, object->symbols.count),
                      .tags = NEW_ARRAY(object->arena, Elf64_Dyn, DYNAMIC_TAG_COUNT)};
+    if (!linker.hooks->rebase_relocation)
+        fail(object->compilation, 0,
+             "this target has no loadable form; write an object with -filetype=obj, and link that");
     linker.exported = elf_list_symbols(&linker.file, true);
     count_deferred(&linker);
     add_loaded_sections(&linker);

@@ -184,10 +184,12 @@ static Operand *fixed_operand(const Site *site) {
 }
 
 static void fill_in_branch(const Emitter *emitter, const Site *site) {
-    int64_t words = (label_offset(emitter, site) - site->end) / WORD_BYTES;
-    if (sign_extend((uint64_t)words, site->fixup.width) != words)
+    int64_t number;
+    if (!branch_number(&site->fixup, label_offset(emitter, site) - site->start,
+                       site->end - site->start, &number))
         refuse(emitter, site->instruction, "its target is out of range");
-    patch(emitter, site, (uint32_t)((uint64_t)words & low_bits(site->fixup.width)));
+    fill_in_field(emitter->compilation->target, &site->fixup, number,
+                  current_section(emitter->object)->bytes.items + emitter->start + site->start);
 }
 
 /* The operand is changed to what the text must say. */
@@ -206,6 +208,17 @@ static void fill_in_literal(const Emitter *emitter, const Site *site) {
         !(site->instruction->flags & CGEN_INSTRUCTION_VERBATIM))
         operand->value += field - site->anchor;
     object_relocate(emitter->object, emitter->start + field, type, operand->id, operand->value);
+}
+
+static void fill_in(const Emitter *emitter, const Site *site) {
+    const Operand *operand = &site->fixup.operand;
+    if (site->fixup.kind == FIXUP_BRANCH)
+        fill_in_branch(emitter, site);
+    else if (site->fixup.kind == FIXUP_LITERAL)
+        fill_in_literal(emitter, site);
+    else
+        object_relocate(emitter->object, emitter->start + site->start, operand->modifiers,
+                        operand->id, operand->value);
 }
 
 static void write_label(const Emitter *emitter, uint32_t label) {
@@ -298,10 +311,8 @@ void emit_function(Compilation *compilation) {
     do
         encode_function(&emitter);
     while (relax_branches(&emitter));
-    for (uint32_t index = 0; index < emitter.sites.count; index++) {
-        const Site *site = &emitter.sites.items[index];
-        (site->fixup.kind == FIXUP_BRANCH ? fill_in_branch : fill_in_literal)(&emitter, site);
-    }
+    for (uint32_t index = 0; index < emitter.sites.count; index++)
+        fill_in(&emitter, &emitter.sites.items[index]);
     uint32_t size = current_offset(&emitter);
     object_symbol(emitter.object, emitter.symbol)->size = size;
     if (emitter.object->wants_text)

@@ -73,6 +73,10 @@ static void add_fixup(Assembler *assembler, const Encoding *encoding, const char
     const CgenOperand *operand = &encoding->fixup.operand;
     uint64_t end = current_section(object)->size;
     uint64_t start = end - encoding->size;
+    if (encoding->fixup.kind == FIXUP_FIELD) {
+        object_relocate(object, start, operand->modifiers, operand->id, operand->value);
+        return;
+    }
     if (encoding->fixup.kind == FIXUP_LITERAL) {
         uint32_t type = operand->modifiers
                             ? operand->modifiers
@@ -149,12 +153,13 @@ static void assemble_statement(Assembler *assembler) {
 static bool fill_in_branch(Assembler *assembler, const Branch *branch) {
     Compilation *compilation = assembler->compilation;
     const ObjectSymbol *label = object_symbol(assembler->object, branch->fixup.operand.id);
-    int64_t bytes = (int64_t)(label->value - branch->end) + branch->fixup.operand.value;
-    int64_t words = bytes / WORD_BYTES;
+    int64_t bytes = (int64_t)(label->value - branch->start) + branch->fixup.operand.value;
+    int64_t number = 0;
     const char *problem = NULL;
     if (label->section != branch->section)
         problem = label->section ? "lies in another section" : "is not defined";
-    else if (bytes % WORD_BYTES || sign_extend((uint64_t)words, branch->fixup.width) != words)
+    else if (!branch_number(&branch->fixup, bytes, (uint32_t)(branch->end - branch->start),
+                            &number))
         problem = "is out of this branch's reach";
     if (problem) {
         if (!assembler->wants_listing)
@@ -163,14 +168,13 @@ static bool fill_in_branch(Assembler *assembler, const Branch *branch) {
         return true;
     }
     uint32_t place = (uint32_t)(branch->place - assembler->text);
-    if (assembler->hooks->pads_branch(&compilation->context, words) &&
+    if (assembler->hooks->pads_branch(&compilation->context, number) &&
         !bitset_has(assembler->padded_branches, place)) {
         bitset_add(assembler->padded_branches, place);
         return false;
     }
-    object_patch(&assembler->object->sections.items[branch->section],
-                 branch->start + branch->fixup.offset,
-                 (uint32_t)((uint64_t)words & low_bits(branch->fixup.width)));
+    fill_in_field(compilation->target, &branch->fixup, number,
+                  assembler->object->sections.items[branch->section].bytes.items + branch->start);
     return true;
 }
 

@@ -112,6 +112,8 @@ static void take_slot_option(Line *line, Rule *rule) {
         rule->slot.flags |= rule->is_implied ? 0 : CGEN_SLOT_CONSTANT;
     } else if (line_accept(line, "as")) {
         rule->slot.spelling = description_intern(line->description, line_take(line, "a name"));
+    } else if (line_accept(line, "enclosed")) {
+        rule->slot.flags |= CGEN_SLOT_ENCLOSED;
     } else if (line_accept(line, "shared")) {
         rule->is_shared = true;
     } else if (line_accept(line, "absent")) {

@@ -210,6 +210,9 @@ static void finish_codes(Description *description) {
     define_class(description, "literal", CGEN_ACCEPTS_LITERAL);
     define_class(description, "number", CGEN_ACCEPTS_NUMBER);
     define_class(description, "label", CGEN_ACCEPTS_LABEL | CGEN_ACCEPTS_NUMBER);
+    define_class(description, "byte-label",
+                 CGEN_ACCEPTS_BYTE_LABEL | CGEN_ACCEPTS_LABEL | CGEN_ACCEPTS_NUMBER);
+    define_class(description, "relocated", CGEN_ACCEPTS_RELOCATED | CGEN_ACCEPTS_NUMBER);
 }
 
 uint32_t common_code_bits(Description *description, uint32_t accepts) {

@@ -9,45 +9,55 @@
 
 typedef struct Sample {
     const char *name, *body; /* of a function of %p and %n */
+    bool needs_kernels;      /* a family without any may be an integer machine */
 } Sample;
 
 /* They name no address space and no intrinsic of a target, so that they suit any family. */
 static const Sample samples[] = {
-    {"integers", "%a = load i32, ptr %p\n"
-                 "%b = mul i32 %a, %n\n"
-                 "%c = udiv i32 %b, %a\n"
-                 "%d = sext i32 %c to i64\n"
-                 "%e = mul i64 %d, 81985529216486895\n"
-                 "%f = lshr i64 %e, %d\n"
-                 "store i64 %f, ptr %p\n"},
-    {"floats", "%a = load <2 x float>, ptr %p\n"
-               "%b = fmul <2 x float> %a, %a\n"
-               "%c = extractelement <2 x float> %b, i32 1\n"
-               "%d = sitofp i32 %n to float\n"
-               "%e = fdiv float %c, %d\n"
-               "%f = fpext float %e to double\n"
-               "%g = fadd double %f, 1.5\n"
-               "store double %g, ptr %p\n"},
-    {"branches", "%first = atomicrmw add ptr %p, i32 1 seq_cst\n"
-                 "br label %loop\n"
-                 "loop:\n"
-                 "%i = phi i32 [%first, %entry], [%next, %latch]\n"
-                 "%place = getelementptr i8, ptr %p, i32 %i\n"
-                 "%byte = load i8, ptr %place\n"
-                 "%is_set = icmp ne i8 %byte, 0\n"
-                 "br i1 %is_set, label %clear, label %latch\n"
-                 "clear:\n"
-                 "store i8 0, ptr %place\n"
-                 "br label %latch\n"
-                 "latch:\n"
-                 "%next = add i32 %i, 1\n"
-                 "%goes_on = icmp ult i32 %next, %n\n"
-                 "br i1 %goes_on, label %loop, label %done\n"
-                 "done:\n"},
-    {"calls", "%callee = load ptr, ptr %p\n"
-              "%a = call i32 %callee(i32 %n)\n"
-              "%b = add i32 %a, %n\n"
-              "store i32 %b, ptr %p\n"},
+    {"integers",
+     "%a = load i32, ptr %p\n"
+     "%b = mul i32 %a, %n\n"
+     "%c = udiv i32 %b, %a\n"
+     "%d = sext i32 %c to i64\n"
+     "%e = mul i64 %d, 81985529216486895\n"
+     "%f = lshr i64 %e, %d\n"
+     "store i64 %f, ptr %p\n",
+     false},
+    {"floats",
+     "%a = load <2 x float>, ptr %p\n"
+     "%b = fmul <2 x float> %a, %a\n"
+     "%c = extractelement <2 x float> %b, i32 1\n"
+     "%d = sitofp i32 %n to float\n"
+     "%e = fdiv float %c, %d\n"
+     "%f = fpext float %e to double\n"
+     "%g = fadd double %f, 1.5\n"
+     "%h = atomicrmw add ptr %p, i32 1 seq_cst\n"
+     "store double %g, ptr %p\n",
+     true},
+    {"branches",
+     "%first = load i32, ptr %p\n"
+     "br label %loop\n"
+     "loop:\n"
+     "%i = phi i32 [%first, %entry], [%next, %latch]\n"
+     "%place = getelementptr i8, ptr %p, i32 %i\n"
+     "%byte = load i8, ptr %place\n"
+     "%is_set = icmp ne i8 %byte, 0\n"
+     "br i1 %is_set, label %clear, label %latch\n"
+     "clear:\n"
+     "store i8 0, ptr %place\n"
+     "br label %latch\n"
+     "latch:\n"
+     "%next = add i32 %i, 1\n"
+     "%goes_on = icmp ult i32 %next, %n\n"
+     "br i1 %goes_on, label %loop, label %done\n"
+     "done:\n",
+     false},
+    {"calls",
+     "%callee = load ptr, ptr %p\n"
+     "%a = call i32 %callee(i32 %n)\n"
+     "%b = add i32 %a, %n\n"
+     "store i32 %b, ptr %p\n",
+     false},
 };
 
 typedef struct Check {
@@ -137,11 +147,15 @@ static void check_processor(const Check *check, uint32_t index) {
     if (target.processor->canonical != index)
         return;
     check_encodings(check, &target);
-    for (size_t sample = 0; sample < COUNT_OF(samples); sample++)
-        compile_sample(check, processor, &samples[sample]);
+    size_t count = 0;
+    for (const Sample *sample = samples; sample < samples + COUNT_OF(samples); sample++) {
+        if (sample->needs_kernels && !check->plugin->family->conventions)
+            continue;
+        compile_sample(check, processor, sample);
+        count++;
+    }
     if (!has_failed(check))
-        write_format(check->output, "%s: %zu sample kernels compile\n", processor,
-                     COUNT_OF(samples));
+        write_format(check->output, "%s: %zu sample kernels compile\n", processor, count);
 }
 
 static Text check_plugin(Compilation *compilation, Loader *loader G_GNUC_UNUSED,
