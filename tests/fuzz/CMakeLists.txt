@@ -1,0 +1,15 @@
+# The fuzzers need the build of scripts/sanitize. Elsewhere this only tells linters their flags.
+function(add_fuzzer name)
+  add_executable(fuzz-${name} EXCLUDE_FROM_ALL harness.c ${ARGN})
+  target_link_libraries(fuzz-${name} PRIVATE cgen-internals ${GLIB_STATIC_LIBRARIES})
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  if(CMAKE_C_FLAGS MATCHES "-fsanitize=[^ ]*fuzzer")
+    set_target_properties(fuzz-${name} PROPERTIES EXCLUDE_FROM_ALL OFF)
+  endif()
+endfunction()
+
+add_fuzzer(text ir.c mutation.c words.c)
+add_fuzzer(bitcode ir.c mutation.c records.c)
+add_fuzzer(assembly assembly.c mutation.c words.c)
+add_fuzzer(description description.c mutation.c words.c)
+add_fuzzer(code-object code_object.c)

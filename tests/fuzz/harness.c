@@ -1,0 +1,60 @@
+/* libFuzzer's entry points. All limits are on CPU time, so that a busy machine changes nothing. */
+#include "harness.h"
+
+#include <glib.h>
+#include <signal.h>
+#include <sys/time.h>
+
+enum { SECONDS_FOR_ONE_INPUT = 10, MEMORY_LIMIT = 32 << 20 };
+
+static CgenSession *session;
+
+CgenOptions take_options(CgenSource *input) {
+    static const char *const processors[] = {"gfx700", "gfx803",  "gfx900",  "gfx90a",
+                                             "gfx950", "gfx1010", "gfx1100", "gfx1200"};
+    uint8_t choice = input->size ? ((const uint8_t *)input->bytes)[--input->size] : 0;
+    return (CgenOptions){.size = sizeof(CgenOptions),
+                         .processor = processors[choice % G_N_ELEMENTS(processors)],
+                         .output = choice / 8 % CGEN_OUTPUT_NONE,
+                         .level = choice & 128 ? CGEN_LEVEL_O0 : CGEN_LEVEL_O2,
+                         .verify = true,
+                         .memory_limit = MEMORY_LIMIT};
+}
+
+void judge(CgenResult *result) {
+    bool has_error = false;
+    for (size_t index = 0; index < result->diagnostic_count; index++) {
+        const CgenDiagnostic *diagnostic = &result->diagnostics[index];
+        if (g_str_has_prefix(diagnostic->message, "internal error") ||
+            g_str_has_prefix(diagnostic->message, "bad machine code"))
+            g_error("%s", diagnostic->message);
+        has_error |= diagnostic->is_error;
+    }
+    g_assert_true(result->succeeded != has_error);
+    cgen_result_free(result);
+}
+
+/* SIGXCPU comes when `ulimit -t` is reached, and libFuzzer ends its run on SIGUSR1. */
+static void on_time_limit(int number) {
+    raise(number == SIGXCPU ? SIGUSR1 : SIGABRT);
+}
+
+/* NOLINTBEGIN(readability-identifier-naming, readability-non-const-parameter) */
+
+/* libFuzzer sees the coverage only of plugins that are loaded before it starts. */
+int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***arguments G_GNUC_UNUSED) {
+    session = cgen_session_new();
+    cgen_session_processor(session, SIZE_MAX, &(CgenProcessorName){0});
+    signal(SIGXCPU, on_time_limit);
+    signal(SIGPROF, on_time_limit);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = SECONDS_FOR_ONE_INPUT}, NULL);
+    try_input(session, (CgenSource){"input", bytes, size});
+    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+    return 0;
+}
+
+/* NOLINTEND(readability-identifier-naming, readability-non-const-parameter) */
