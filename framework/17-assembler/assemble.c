@@ -7,6 +7,7 @@
 #include "15-object/elf.h"
 #include "17-assembler/assembler.h"
 
+#include <glib.h>
 #include <inttypes.h>
 
 enum { WORD_BYTES = 4, READING_LIMIT = 100 };
@@ -153,7 +154,7 @@ static void assemble_statement(Assembler *assembler) {
 static bool fill_in_branch(Assembler *assembler, const Branch *branch) {
     Compilation *compilation = assembler->compilation;
     const ObjectSymbol *label = object_symbol(assembler->object, branch->fixup.operand.id);
-    int64_t bytes = (int64_t)(label->value - branch->start) + branch->fixup.operand.value;
+    int64_t bytes = (int64_t)(label->value - branch->start + (uint64_t)branch->fixup.operand.value);
     int64_t number = 0;
     const char *problem = NULL;
     if (label->section != branch->section)
@@ -235,6 +236,8 @@ static void assemble(Assembler *assembler, const char *text) {
     uint32_t reported = compilation->diagnostics.count;
     assembler->hooks = compilation->family->program;
     assembler->text = arena_text(object->arena, text, strlen(text));
+    if (!strchr(text, '\n'))
+        g_strdelimit(assembler->text, "\r", '\n');
     assembler->padded_branches = bitset_new(object->arena, strlen(text));
     object->assembler = assembler;
     for (uint32_t readings = 1;; readings++) {

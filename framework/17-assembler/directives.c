@@ -7,7 +7,7 @@
 #include <glib.h>
 #include <inttypes.h>
 
-enum { ALIGNMENT_LOG2_LIMIT = 28, FILL_LIMIT = 1 << 30 };
+enum { ALIGNMENT_LOG2_LIMIT = 28 };
 
 static int64_t take_in_range(Assembler *assembler, int64_t least, int64_t most) {
     peek(assembler);
@@ -220,15 +220,21 @@ static void add_strings(Assembler *assembler, int is_terminated) {
     } while (accept(assembler, ","));
 }
 
+/* The room is taken first, so that too much is refused at once, and is then filled by doubling. */
+static void append_repeated(Object *object, uint64_t pattern, uint64_t width, uint64_t size) {
+    uint64_t start = current_section(object)->size;
+    object_append(object, &pattern, MIN(width, size));
+    object_append(object, NULL, size - MIN(width, size));
+    char *bytes = current_section(object)->bytes.items;
+    for (uint64_t done = width; bytes && pattern && done < size; done *= 2)
+        memcpy(bytes + start + done, bytes + start, MIN(done, size - done));
+}
+
 static void fill(Assembler *assembler, int has_width) {
     int64_t count = take_in_range(assembler, 0, INT64_C(1) << 48);
     int64_t width = has_width && accept(assembler, ",") ? take_in_range(assembler, 0, 8) : 1;
     uint64_t pattern = accept(assembler, ",") ? (uint32_t)take_number(assembler) : 0;
-    if (!pattern || count > FILL_LIMIT)
-        object_append(assembler->object, NULL, (uint64_t)(count * width));
-    else
-        while (count--)
-            object_append(assembler->object, &pattern, (uint64_t)width);
+    append_repeated(assembler->object, pattern, (uint64_t)width, (uint64_t)(count * width));
 }
 
 static const struct {

@@ -140,18 +140,23 @@ static uint64_t calculate(char code, uint64_t left, uint64_t right) {
     }
 }
 
+/* Sums wrap around. */
+static int64_t plus(int64_t number, uint64_t added) {
+    return (int64_t)((uint64_t)number + added);
+}
+
 static Expression subtract_symbols(Assembler *assembler, Expression left, CgenSymbol subtracted,
                                    const char *place) {
     ObjectSymbol from = *look_up(assembler, left.symbol);
     ObjectSymbol less = *look_up(assembler, subtracted);
     left.has_labels = true;
-    left.number -= (int64_t)less.value;
+    left.number = plus(left.number, -less.value);
     bool is_open = !assembler->earlier && (!from.section || !less.section);
     if (left.symbol && (is_open || (from.section && from.section == less.section))) {
-        left.number += (int64_t)from.value;
+        left.number = plus(left.number, from.value);
         left.symbol = 0;
     } else if (left.symbol && !left.is_relative && less.section == assembler->object->current) {
-        left.number += (int64_t)current_section(assembler->object)->size;
+        left.number = plus(left.number, current_section(assembler->object)->size);
         left.is_relative = true;
     } else if (!is_open) {
         refuse_at(assembler, place, "no relocation can subtract '%s' here", less.name);
@@ -163,17 +168,17 @@ static Expression combine(Assembler *assembler, char code, Expression left, Expr
                           const char *place) {
     left.has_labels |= right.has_labels;
     if (code == '+' && !left.symbol) {
-        right.number = (int64_t)((uint64_t)right.number + (uint64_t)left.number);
+        right.number = plus(right.number, (uint64_t)left.number);
         right.has_labels = left.has_labels;
         return right;
     }
     if (code == '-') {
-        left.number = (int64_t)((uint64_t)left.number - (uint64_t)right.number);
+        left.number = plus(left.number, -(uint64_t)right.number);
         return right.symbol ? subtract_symbols(assembler, left, right.symbol, place) : left;
     }
     uint64_t operand = (uint64_t)as_number(assembler, right, place);
     if (code == '+') {
-        left.number = (int64_t)((uint64_t)left.number + operand);
+        left.number = plus(left.number, operand);
         return left;
     }
     if (!operand && (code == '/' || code == '%'))
