@@ -2,7 +2,8 @@
  *
  * Loading must not page in a whole image, so it checks the outline and a few small tables. The rest
  * is for the plugin's author to run once. Tables are walked in order and the walk ends at the first
- * fault, so a check may rely on earlier tables, and on the ranges that it has itself tested. */
+ * fault, so a check may rely on earlier tables, and on the ranges that it has itself tested.
+ * Damage that stays in range is left to the checksum. */
 #include "01-target/validate.h"
 
 #include "01-target/target.h"
@@ -477,7 +478,7 @@ const char *image_problem(const void *bytes, uint64_t size) {
         return "its image is not a compiled description";
     if (image->version != CGEN_IMAGE_VERSION)
         return "its description was compiled for another version of cgen";
-    if (image->size > size)
+    if (image->size > size || image->size < sizeof *image)
         return "its description is cut short";
     Walk walk = {.image = image};
     if (!sections_fit(image) || !header_is_sound(&walk) || walk_tables(&walk, true))
@@ -488,7 +489,10 @@ const char *image_problem(const void *bytes, uint64_t size) {
 char *image_fault(const CgenImage *image) {
     Walk walk = {.image = image};
     const Table *table = walk_tables(&walk, false);
-    return table ? g_strdup_printf("in record %u of CGEN_SECTION_%s, '%s' is out of range",
-                                   walk.index, table->name, walk.field)
-                 : NULL;
+    if (table)
+        return g_strdup_printf("in record %u of CGEN_SECTION_%s, '%s' is out of range", walk.index,
+                               table->name, walk.field);
+    bool is_whole = image_checksum(image) == ((const uint64_t *)image)[image->size / 8 - 1];
+    return is_whole ? NULL
+                    : g_strdup("a table of its description is damaged, as its checksum is wrong");
 }

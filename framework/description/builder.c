@@ -1,6 +1,8 @@
 /* The image while it grows: its sections, strings and names. */
 #include "description/internal.h"
 
+#include "01-target/validate.h"
+
 Arena *description_arena(Description *description) {
     return &description->arena;
 }
@@ -146,12 +148,15 @@ void *build_image(Description *description, size_t *size) {
         header->sections[i] = (CgenSection){header->size, description->sections[i].count};
         header->size += (description->sections[i].bytes.count + 7) & ~7u;
     }
+    header->size += sizeof(uint64_t);
     char *image = g_malloc0(header->size);
     memcpy(image, header, sizeof *header);
     for (uint32_t i = 0; i < CGEN_SECTION_COUNT; i++)
         if (description->sections[i].bytes.count)
             memcpy(image + header->sections[i].offset, description->sections[i].bytes.items,
                    description->sections[i].bytes.count);
+    uint64_t checksum = image_checksum((const CgenImage *)image);
+    memcpy(image + header->size - sizeof checksum, &checksum, sizeof checksum);
     *size = header->size;
     return image;
 }
