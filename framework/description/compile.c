@@ -3,6 +3,8 @@
 
 #include "description/internal.h"
 
+enum { MOST_MEBIBYTES = 64 };
+
 static const StatementKind *const statement_lists[] = {
     feature_statements, register_statements,  operation_statements, format_statements,
     binding_statements, signature_statements, timing_statements,    pattern_statements,
@@ -50,6 +52,20 @@ static void read_kind(Description *description, const StatementKind *kind) {
         kind->finish(description);
 }
 
+/* Braces, `each` and `use` multiply, so a short text can ask for any amount. */
+typedef struct Budget {
+    ArenaLimit limit;
+    Description *description;
+    const char *path;
+} Budget;
+
+static void exceed_budget(ArenaLimit *limit) {
+    const Budget *budget = (Budget *)limit;
+    description_fail(budget->description,
+                     "%s: it needs more memory than it may have, %d MiB at most", budget->path,
+                     MOST_MEBIBYTES);
+}
+
 static void *compile(Description *description, const char *path, size_t *size) {
     if (setjmp(description->failure))
         return NULL;
@@ -68,6 +84,9 @@ static void *compile(Description *description, const char *path, size_t *size) {
 
 void *compile_description(const char *path, const char *installed, size_t *size, char **error) {
     Description *description = g_new0(Description, 1);
+    Budget budget = {
+        {.bytes_left = MOST_MEBIBYTES << 20, .exceeded = exceed_budget}, description, path};
+    description->arena.limit = &budget.limit;
     description->installed = installed;
     for (uint32_t i = 0; i < NAME_KIND_COUNT; i++)
         description->names[i] = g_hash_table_new(g_str_hash, g_str_equal);

@@ -6,6 +6,8 @@
 
 enum { MAX_DEPTH = 8, MAX_EXPANSION = 4096 };
 
+static const char spaces[] = " \t\r\f\v";
+
 void description_fail(Description *description, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -50,10 +52,10 @@ static const char *token_end(const Line *line, const char *text) {
 static const char *read_tokens(Line *line, const char *text, uint32_t *number) {
     Arena *arena = &line->description->arena;
     Names tokens = {0};
-    for (text += strspn(text, " \t\r"); *text && *text != '\n'; text += strspn(text, " \t\r")) {
+    for (text += strspn(text, spaces); *text && *text != '\n'; text += strspn(text, spaces)) {
         if (*text == '#') {
             text += strcspn(text, "\n");
-        } else if (*text == '\\' && text[1 + strspn(text + 1, " \t\r")] == '\n') {
+        } else if (*text == '\\' && text[1 + strspn(text + 1, spaces)] == '\n') {
             text = strchr(text, '\n') + 1;
             ++*number;
         } else {
@@ -90,15 +92,22 @@ static void place_line(Outline *outline, Line *line, size_t indent) {
     outline->open[outline->depth - 1] = line;
 }
 
+static const char *keep(Description *description, char *text) {
+    const char *copy = arena_text(&description->arena, text, strlen(text));
+    g_free(text);
+    return copy;
+}
+
 static Line *read_file(Description *description, const char *path) {
     char *contents;
     size_t length;
     if (!g_file_get_contents(path, &contents, &length, NULL))
         description_fail(description, "%s: cannot read it: %s", path, g_strerror(errno));
-    const char *text = arena_text(&description->arena, contents, length);
-    g_free(contents);
+    const char *text = keep(description, contents);
     if (strlen(text) != length)
-        description_fail(description, "%s: it is not UTF-8 text", path);
+        description_fail(description, "%s: it has a zero byte; save it as UTF-8, not UTF-16", path);
+    if (!strchr(text, '\n'))
+        g_strdelimit((char *)text, "\r", '\n');
     text += g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
     Outline outline = {0};
     for (uint32_t number = 1; *text; number++) {
@@ -110,12 +119,6 @@ static Line *read_file(Description *description, const char *path) {
             place_line(&outline, line, indent);
     }
     return outline.root.children;
-}
-
-static const char *keep(Description *description, char *text) {
-    const char *copy = arena_text(&description->arena, text, strlen(text));
-    g_free(text);
-    return copy;
 }
 
 static int compare_texts(const void *first, const void *second) {
@@ -148,8 +151,21 @@ static const char *installed_description(const Line *line, const char *name) {
     const char *path = arena_format(&description->arena, "%s/%.*s/%s", description->installed,
                                     (int)length, name, name + length + (name[length] == '-'));
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        line_fail(line, "'%s' is neither beside this file nor installed as %s", name, path);
+        line_fail(line, "'%s' is not beside this file, in CGEN_PLUGIN_PATH or installed as %s",
+                  name, path);
     return path;
+}
+
+/* An outside plugin's description lies beside it, as NAME.desc. Gives NULL if there is none. */
+static const char *outside_description(Description *description, const char *name) {
+    for (const char *folder = g_getenv("CGEN_PLUGIN_PATH"); folder && *folder;) {
+        int length = (int)strcspn(folder, ":");
+        const char *path = arena_format(&description->arena, "%.*s/%s.desc", length, folder, name);
+        if (length && g_file_test(path, G_FILE_TEST_EXISTS))
+            return path;
+        folder += length + (folder[length] == ':');
+    }
+    return NULL;
 }
 
 static void load_parent(Line *line, Names *loaded) {
@@ -157,12 +173,15 @@ static void load_parent(Line *line, Names *loaded) {
     const char *folder = keep(description, g_path_get_dirname(line->file));
     const char *name = line_take(line, "a path or a name");
     line_expect_end(line);
+    if (*name == '"')
+        name = arena_text(&description->arena, name + 1, strlen(name) - 2);
     const char *absolute = keep(description, g_canonicalize_filename(folder, NULL));
     const char *path = keep(description, g_canonicalize_filename(name, absolute));
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         if (!description->installed || strchr(name, '/'))
             line_fail(line, "there is no description at %s", path);
-        path = installed_description(line, name);
+        path = outside_description(description, name);
+        path = path ? path : installed_description(line, name);
     }
     load(description, path, false, loaded);
 }

@@ -86,9 +86,12 @@ static const char *substitute(Arena *arena, const char *token, const Names *name
                               const Names *values) {
     for (uint32_t index = 0; index < names->count; index++) {
         const char *name = names->items[index];
-        for (const char *found = NULL; (found = strstr(token, name));)
-            token = arena_format(arena, "%.*s%s%s", (int)(found - token), token,
-                                 values->items[index], found + strlen(name));
+        const char *value = values->items[index];
+        for (const char *found, *rest = token; (found = strstr(rest, name));) {
+            int length = (int)(found - token);
+            token = arena_format(arena, "%.*s%s%s", length, token, value, found + strlen(name));
+            rest = token + length + strlen(value);
+        }
     }
     return token;
 }

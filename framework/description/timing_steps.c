@@ -3,6 +3,8 @@
 #include "00-support/bits.h"
 #include "description/timing.h"
 
+enum { LAST_POSITION = 31 };
+
 typedef struct Qualifier {
     const char *word;
     uint16_t flags;
@@ -145,8 +147,8 @@ static uint32_t intern_operations(const TimingTables *tables, const uint64_t *se
 static void take_positions(Line *line, CgenStep *step) {
     do {
         int64_t position = line_take_number(line);
-        if (position < 0 || position > 31)
-            line_fail(line, "an operand's position is from 0 to 31");
+        if (position < 0 || position > LAST_POSITION)
+            line_fail(line, "an operand's position is from 0 to %d", LAST_POSITION);
         step->positions |= 1u << position;
     } while (!at_end_of_list(line));
 }
@@ -205,6 +207,8 @@ CgenOperand take_item_operand(const TimingTables *tables, Line *line) {
     }
     if (*token == '$' && token_is_number(token + 1, &number)) {
         line_take(line, "an operand");
+        if (number < 0 || number > LAST_POSITION)
+            line_fail(line, "an operand's position is from 0 to %d", LAST_POSITION);
         return (CgenOperand){.kind = CGEN_OPERAND_VIRTUAL, .size = 1, .id = (uint32_t)number};
     }
     if (token_is_number(token, &number))

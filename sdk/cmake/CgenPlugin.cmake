@@ -27,6 +27,11 @@ function(cgen_add_plugin name)
   else()
     set(compiler cgen::plugin)
     set(arguments compile ${plugin_DESCRIPTION} -o ${stem}.image)
+    # Plugins that extend this one by name look for its description beside it.
+    if(NOT plugin_DESCRIPTION PATH_EQUAL "${stem}.desc")
+      file(GENERATE OUTPUT $<TARGET_FILE_DIR:${name}>/${name}.desc
+           CONTENT "extends \"${plugin_DESCRIPTION}\"\n")
+    endif()
   endif()
   # The image becomes a string, which compiles ten times as fast as a list of numbers. One that has
   # not changed is not compiled into the plugin again.
