@@ -1,8 +1,10 @@
 /* The order in which a description's statements are read. */
 #include "description/compile.h"
 
+#include "00-support/pool.h"
 #include "description/internal.h"
 
+/* Braces, `each` and `use` multiply, so a short text can ask for any amount. */
 enum { MOST_MEBIBYTES = 64 };
 
 static const StatementKind *const statement_lists[] = {
@@ -52,20 +54,6 @@ static void read_kind(Description *description, const StatementKind *kind) {
         kind->finish(description);
 }
 
-/* Braces, `each` and `use` multiply, so a short text can ask for any amount. */
-typedef struct Budget {
-    ArenaLimit limit;
-    Description *description;
-    const char *path;
-} Budget;
-
-static void exceed_budget(ArenaLimit *limit) {
-    const Budget *budget = (Budget *)limit;
-    description_fail(budget->description,
-                     "%s: it needs more memory than it may have, %d MiB at most", budget->path,
-                     MOST_MEBIBYTES);
-}
-
 static void *compile(Description *description, const char *path, size_t *size) {
     if (setjmp(description->failure))
         return NULL;
@@ -84,9 +72,9 @@ static void *compile(Description *description, const char *path, size_t *size) {
 
 void *compile_description(const char *path, const char *installed, size_t *size, char **error) {
     Description *description = g_new0(Description, 1);
-    Budget budget = {
-        {.bytes_left = MOST_MEBIBYTES << 20, .exceeded = exceed_budget}, description, path};
-    description->arena.limit = &budget.limit;
+    Pool pool;
+    pool_init(&pool, MOST_MEBIBYTES << 20);
+    description->arena = (Arena){.pool = &pool, .failure = &description->failure};
     description->installed = installed;
     for (uint32_t i = 0; i < NAME_KIND_COUNT; i++)
         description->names[i] = g_hash_table_new(g_str_hash, g_str_equal);
@@ -97,13 +85,16 @@ void *compile_description(const char *path, const char *installed, size_t *size,
 
     void *image = compile(description, path, size);
     *error = description->error;
+    if (!image && !*error)
+        *error = g_strdup_printf("%s: it needs more memory than it may have, %d MiB at most", path,
+                                 MOST_MEBIBYTES);
 
     for (uint32_t i = 0; i < NAME_KIND_COUNT; i++)
         g_hash_table_destroy(description->names[i]);
     g_hash_table_destroy(description->strings);
     g_hash_table_destroy(description->states);
     g_hash_table_destroy(description->runs);
-    arena_destroy(&description->arena);
+    pool_destroy(&pool);
     g_free(description);
     return image;
 }
