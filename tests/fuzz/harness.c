@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <signal.h>
 #include <sys/time.h>
+#include <time.h>
 
 enum { SECONDS_FOR_ONE_INPUT = 10, MEMORY_LIMIT = 32 << 20 };
 
@@ -34,9 +35,8 @@ void judge(CgenResult *result) {
     cgen_result_free(result);
 }
 
-/* SIGXCPU comes when `ulimit -t` is reached, and libFuzzer ends its run on SIGUSR1. */
-static void on_time_limit(int number) {
-    raise(number == SIGXCPU ? SIGUSR1 : SIGABRT);
+static void on_slow_input(int number G_GNUC_UNUSED) {
+    abort();
 }
 
 /* NOLINTBEGIN(readability-identifier-naming, readability-non-const-parameter) */
@@ -45,8 +45,7 @@ static void on_time_limit(int number) {
 int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***arguments G_GNUC_UNUSED) {
     session = cgen_session_new();
     cgen_session_processor(session, SIZE_MAX, &(CgenProcessorName){0});
-    signal(SIGXCPU, on_time_limit);
-    signal(SIGPROF, on_time_limit);
+    signal(SIGPROF, on_slow_input);
     return 0;
 }
 
@@ -54,6 +53,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = SECONDS_FOR_ONE_INPUT}, NULL);
     try_input(session, (CgenSource){"input", bytes, size});
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+    const char *seconds = getenv("FUZZ_SECONDS");
+    if (seconds && clock() / CLOCKS_PER_SEC >= strtol(seconds, NULL, 10))
+        raise(SIGUSR1); /* on which libFuzzer ends its run */
     return 0;
 }
 

@@ -130,8 +130,8 @@ def run_until_failure(program, folder, seconds, log):
          "-mutate_depth=2", "-len_control=0",
          "-malloc_limit_mb=4096", "-print_funcs=0", "-print_final_stats=1"],
         cwd=folder, stderr=log,
-        env=os.environ | {"ASAN_OPTIONS": options + os.environ.get("ASAN_OPTIONS", "")},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (seconds + 1, seconds + 60))
+        env=os.environ | {"ASAN_OPTIONS": options + os.environ.get("ASAN_OPTIONS", ""),
+                          "FUZZ_SECONDS": str(seconds)}
     ).returncode
 
 
