@@ -99,6 +99,10 @@ static void assemble_instruction(Assembler *assembler) {
     parse(assembler, &buffer);
     if (!encode_instruction(target, buffer.instructions, &encoding))
         refuse_at(assembler, place, "no encoding takes these operands");
+    if (assembler->placements)
+        PUSH(assembler->object->arena, *assembler->placements,
+             (Placement){current_section(assembler->object)->size, assembler->object->current,
+                         location_of(assembler, place)});
     object_append(assembler->object, encoding.words, encoding.size);
     if (encoding.fixup.kind != FIXUP_NONE)
         add_fixup(assembler, &encoding, place);
@@ -212,6 +216,8 @@ static void begin_reading(Assembler *assembler) {
     assembler->next_line = assembler->text;
     assembler->has_looked_ahead = false;
     assembler->listing.count = assembler->branches.count = assembler->section_stack.count = 0;
+    if (assembler->placements)
+        assembler->placements->count = 0;
     assembler->named = (CgenRegisterSet){0};
     assembler->hooks->begin_assembly(&assembler->compilation->context);
 }
@@ -259,8 +265,9 @@ static void assemble(Assembler *assembler, const char *text) {
     assembler->hooks->end_assembly(&compilation->context);
 }
 
-Text assemble_source(Compilation *compilation, bool shows_encoding) {
+Text assemble_source(Compilation *compilation, bool shows_encoding, Placements *placements) {
     Assembler assembler = {.compilation = compilation,
+                           .placements = placements,
                            .object = object_new(compilation, false),
                            .wants_listing = compilation->options.output == OUTPUT_ASSEMBLY,
                            .shows_encoding = shows_encoding};

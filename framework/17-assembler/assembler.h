@@ -4,6 +4,7 @@
 
 #include "02-encoding/syntax.h"
 #include "15-object/object.h"
+#include "17-assembler/assemble.h"
 
 /* The name of the symbols that stand for ".". */
 #define HERE_NAME ".L"
@@ -31,6 +32,7 @@ typedef struct Assembler {
     bool is_embedded; /* the text is not the compilation's source */
     bool wants_listing, shows_encoding;
     Text listing;
+    Placements *placements; /* or NULL */
 
     const char *next, *end; /* what is left of the statement */
     char *next_line;

@@ -1,93 +1,9 @@
-/* Finds a simulator for a code object, and lends it the loader's targets and the decoder. */
-#include "session.h"
-
-#include "02-encoding/syntax.h"
+/* Finds a simulator for a code object, and runs a launch on it. */
+#include "decoding_host.h"
 
 #include <cgen/run.h>
 
 enum { ERROR_BYTES = 1024 };
-
-typedef struct Host {
-    CgenSimulatorHost public;
-    Compilation *compilation;
-    Loader *loader;
-    Target target;
-    Text line;
-} Host;
-
-static const Target *target_of(const CgenSimulatorHost *host) {
-    return &((const Host *)host)->target;
-}
-
-static void set_features(Target *target, const char *features) {
-    while (*features) {
-        size_t length = strcspn(features, ",");
-        target_set_feature(target, features + 1, length - 1, *features == '+');
-        features += length + (features[length] == ',');
-    }
-}
-
-static const char *choose(CgenSimulatorHost *public, const char *parameter, int64_t value,
-                          const char *features) {
-    Host *host = (Host *)public;
-    const Plugin *plugin;
-    for (uint32_t index = 0; (plugin = loader_plugin(host->loader, index)); index++) {
-        if (plugin->problem || !plugin->image || !plugin->family)
-            continue;
-        for (uint32_t processor = 0; processor < image_processor_count(plugin->image);
-             processor++) {
-            target_init(&host->target, plugin->image, processor, plugin->family->syntax);
-            int32_t id = target_find(&host->target, CGEN_NAME_PARAMETER, parameter);
-            if (id == CGEN_NOT_FOUND || target_parameter(&host->target, (uint32_t)id) != value)
-                continue;
-            set_features(&host->target, features);
-            return target_processor_name(&host->target);
-        }
-    }
-    return NULL;
-}
-
-static int32_t find(CgenSimulatorHost *host, CgenNameKind kind, const char *name) {
-    return target_find(target_of(host), kind, name);
-}
-
-static int64_t parameter(CgenSimulatorHost *host, int32_t id) {
-    return target_parameter(target_of(host), (uint32_t)id);
-}
-
-static uint32_t decode(CgenSimulatorHost *host, const uint8_t *bytes, uint64_t size,
-                       CgenDecoded *decoded) {
-    _Static_assert(sizeof(InstructionBuffer) == sizeof(CgenDecoded), "they have one layout");
-    return decode_instruction(target_of(host), bytes, size, (InstructionBuffer *)decoded);
-}
-
-static const char *name_operation(CgenSimulatorHost *host, uint32_t operation) {
-    return operation_name(target_of(host), operation);
-}
-
-static const char *print(CgenSimulatorHost *public, const CgenInstruction *instruction) {
-    Host *host = (Host *)public;
-    Writer writer = {&host->compilation->module_arena, &host->line};
-    host->line.count = 0;
-    print_instruction(&host->target, instruction, NULL, writer);
-    write_bytes(writer, "", 1);
-    return host->line.items;
-}
-
-static const void *ability_of(const Plugin *plugin, const char *name) {
-    return plugin->problem ? NULL : plugin_ability(plugin, name);
-}
-
-static const CgenSemantics *semantics(CgenSimulatorHost *host, const char *operation) {
-    const Plugin *plugin;
-    for (uint32_t index = 0; (plugin = loader_plugin(((Host *)host)->loader, index)); index++) {
-        const CgenSemanticsTable *table = ability_of(plugin, CGEN_ABILITY_SEMANTICS);
-        for (uint32_t entry = 0; table && entry < table->count; entry++)
-            if (strcmp(table->entries[entry].operation, operation) == 0)
-                return &table->entries[entry];
-    }
-    return NULL;
-}
 
 static const CgenSimulator *find_simulator(Compilation *compilation, Loader *loader,
                                            const CgenLaunch *launch) {
@@ -103,10 +19,7 @@ static const CgenSimulator *find_simulator(Compilation *compilation, Loader *loa
 static Text simulate(Compilation *compilation, Loader *loader, TargetRequest *request, void *data) {
     (void)request;
     const CgenLaunch *launch = data;
-    Host host = {.public = {sizeof host.public, choose, find, parameter, decode, name_operation,
-                            print, semantics},
-                 .compilation = compilation,
-                 .loader = loader};
+    DecodingHost host = decoding_host(compilation, loader);
     char error[ERROR_BYTES];
     if (!find_simulator(compilation, loader, launch)
              ->run(&host.public, launch, error, sizeof error))

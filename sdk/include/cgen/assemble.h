@@ -11,6 +11,9 @@ extern "C" {
 typedef enum CgenAssemblerFlag {
     CGEN_SHOW_ENCODING = 1 << 0, /* in assembly output, each instruction's bytes as a comment */
     CGEN_DISASSEMBLE = 1 << 1,   /* the source is a list of bytes as numbers, the output assembly */
+    /* Report missing waits as errors. The source may then be a code object too. There is output
+     * only if assembly is to become an object. */
+    CGEN_CHECK = 1 << 2,
 } CgenAssemblerFlag;
 
 /* Assembles text into the options' kind of output. A line with an error is passed over, so that a

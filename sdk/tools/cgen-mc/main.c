@@ -6,12 +6,13 @@
 
 static const char usage[] =
     "Usage: cgen-mc [FLAG...] [FILE|-]\n"
-    "Assembles or disassembles. Flags take one dash or two, and '=' or a space.\n"
+    "Assembles, disassembles or checks. Flags take one dash or two, and '=' or a space.\n"
     "\n"
     "  -o FILE|-              the output; by default standard output\n"
     "  -filetype=KIND         asm (default), obj, hsaco (a loadable code object) or null\n"
     "  -show-encoding         add each instruction's bytes to assembly output\n"
     "  -disassemble           the input is bytes, written as 0x7e,0x02 or 0x7e 0x02\n"
+    "  -check                 report missing waits and no-ops; the input may be a code object\n"
     "  -mcpu=NAME             the processor; 'cgen -mcpu=help' lists them\n"
     "  --plugin NAME|PATH     the plugin; by default the one that has the processor\n"
     "  -mattr=+A,-B           turn features on and off\n"
@@ -20,34 +21,14 @@ static const char usage[] =
     "                         unless a directive says otherwise; by default 6\n"
     "  --help, --version\n";
 
-enum {
-    OUTPUT,
-    PROCESSOR,
-    PLUGIN,
-    TRIPLE,
-    ARCHITECTURE,
-    OBJECT_VERSION,
-    FILE_TYPE,
-    FEATURES,
-    SHOW_ENCODING,
-    DISASSEMBLE,
-    ASSEMBLE,
-    HELP,
-    VERSION,
-};
+enum { SHOW_ENCODING = FIRST_OWN_FLAG, DISASSEMBLE, ASSEMBLE, CHECK, HELP, VERSION };
 
 static const Flag flags[] = {
-    {"o", FLAG_VALUE, OUTPUT, NULL},
-    {"mcpu", FLAG_VALUE, PROCESSOR, NULL},
-    {"plugin", FLAG_VALUE, PLUGIN, NULL},
-    {"triple", FLAG_VALUE, TRIPLE, NULL},
-    {"arch", FLAG_VALUE, ARCHITECTURE, NULL},
-    {"amdhsa-code-object-version", FLAG_VALUE, OBJECT_VERSION, "4|5|6"},
-    {"filetype", FLAG_VALUE, FILE_TYPE, "asm|obj|hsaco|null"}, /* by CgenOutput */
-    {"mattr", FLAG_VALUE, FEATURES, NULL},
+    SHARED_FLAGS("triple", "arch"),
     {"show-encoding", FLAG_SWITCH, SHOW_ENCODING, NULL},
     {"disassemble", FLAG_SWITCH, DISASSEMBLE, NULL},
     {"assemble", FLAG_SWITCH, ASSEMBLE, NULL},
+    {"check", FLAG_SWITCH, CHECK, NULL},
     {"help", FLAG_SWITCH, HELP, NULL},
     {"h", FLAG_SWITCH, HELP, NULL},
     {"version", FLAG_SWITCH, VERSION, NULL},
@@ -55,34 +36,13 @@ static const Flag flags[] = {
 };
 
 typedef struct Command {
-    CgenOptions options;
-    CgenTargetOption version;
-    const char *input, *output;
-    GString *features;
-    bool shows_encoding, disassembles;
+    SharedFlags shared;
+    const char *input;
+    bool shows_encoding, disassembles, checks;
 } Command;
 
 static void apply_flag(Command *command, Argument argument) {
-    CgenOptions *options = &command->options;
-    const char **texts[] = {
-        [OUTPUT] = &command->output,
-        [PROCESSOR] = &options->processor,
-        [PLUGIN] = &options->plugin,
-        [TRIPLE] = &options->triple,
-        [ARCHITECTURE] = &options->architecture,
-    };
     switch (argument.flag->id) {
-    case OBJECT_VERSION:
-        command->version = (CgenTargetOption){argument.flag->name, argument.value};
-        options->target_options = &command->version;
-        options->target_option_count = 1;
-        break;
-    case FILE_TYPE:
-        options->output = argument.choice;
-        break;
-    case FEATURES:
-        g_string_append_printf(command->features, "%s,", argument.value);
-        break;
     case SHOW_ENCODING:
         command->shows_encoding = argument.choice;
         break;
@@ -90,49 +50,54 @@ static void apply_flag(Command *command, Argument argument) {
     case ASSEMBLE:
         command->disassembles = argument.choice && argument.flag->id == DISASSEMBLE;
         break;
+    case CHECK:
+        command->checks = argument.choice;
+        break;
     case HELP:
-    case VERSION: {
-        const char *text =
-            argument.flag->id == HELP ? usage : g_strdup_printf("cgen-mc %s\n", cgen_version());
-        write_output("-", text, strlen(text));
-        exit(0);
-    }
+        answer(usage);
     default:
-        *texts[argument.flag->id] = *argument.value ? argument.value : NULL;
+        answer(g_strdup_printf("cgen-mc %s\n", cgen_version()));
     }
 }
 
 static void parse_command(Command *command, char **rest) {
     while (*rest) {
         Argument argument = next_argument(&rest, flags);
-        if (argument.flag)
-            apply_flag(command, argument);
-        else if (command->input)
+        if (!argument.flag && command->input)
             die("there are two inputs, '%s' and '%s'", command->input, argument.value);
-        else
+        if (!argument.flag)
             command->input = argument.value;
+        else if (!apply_shared_flag(&command->shared, argument))
+            apply_flag(command, argument);
     }
-    if (command->disassembles && command->options.output != CGEN_OUTPUT_ASSEMBLY)
+    if (command->disassembles && command->shared.options.output != CGEN_OUTPUT_ASSEMBLY)
         die("-disassemble gives assembly, and no other -filetype");
-    command->options.features = command->features->str;
+    if (command->checks && (command->disassembles || command->shows_encoding))
+        die("-check gives no listing, and so goes with neither -disassemble nor -show-encoding");
+}
+
+/* The good lines of a listing are shown in spite of errors, but replace no file. */
+static void write_result(const Command *command, const CgenResult *result) {
+    uint32_t kind = command->shared.options.output;
+    const char *path = command->shared.output ? command->shared.output : "-";
+    bool is_shown = kind == CGEN_OUTPUT_ASSEMBLY && g_str_equal(path, "-");
+    bool has_output = kind != CGEN_OUTPUT_NONE && (!command->checks || result->output);
+    if (has_output && (result->succeeded || is_shown))
+        write_output(path, result->output ? result->output : "", result->output_size);
 }
 
 int main(int count G_GNUC_UNUSED, char **arguments) {
-    g_autoptr(GString) features = g_string_new("");
-    Command command = {.options.size = sizeof command.options, .features = features};
+    static Command command = {.shared.options.size = sizeof(CgenOptions)};
     parse_command(&command, arguments + 1);
     CgenSource source = read_input(command.input ? command.input : "-");
     CgenSession *session = cgen_session_new();
-    CgenResult *result = cgen_assemble(session, &command.options, &source,
+    CgenResult *result = cgen_assemble(session, &command.shared.options, &source,
                                        (command.shows_encoding ? CGEN_SHOW_ENCODING : 0) |
-                                           (command.disassembles ? CGEN_DISASSEMBLE : 0));
+                                           (command.disassembles ? CGEN_DISASSEMBLE : 0) |
+                                           (command.checks ? CGEN_CHECK : 0));
     print_diagnostics(result);
-    /* The good lines of a listing are shown in spite of errors, but replace no file. */
-    const char *path = command.output ? command.output : "-";
+    write_result(&command, result);
     bool succeeded = result->succeeded;
-    bool is_shown = command.options.output == CGEN_OUTPUT_ASSEMBLY && g_str_equal(path, "-");
-    if ((succeeded || is_shown) && command.options.output != CGEN_OUTPUT_NONE)
-        write_output(path, result->output ? result->output : "", result->output_size);
     cgen_result_free(result);
     cgen_session_free(session);
     g_free((void *)source.bytes);

@@ -29,14 +29,7 @@ static const char usage[] =
     "Plugins are looked for in CGEN_PLUGIN_PATH, then in lib/cgen beside the program's folder.\n";
 
 enum {
-    OUTPUT,
-    FILE_TYPE,
-    PROCESSOR,
-    PLUGIN,
-    FEATURES,
-    TRIPLE,
-    ARCHITECTURE,
-    LEVEL,
+    LEVEL = FIRST_OWN_FLAG,
     LEVEL_IN_NAME,
     THREADS,
     LINK,
@@ -47,18 +40,11 @@ enum {
     TIME_PASSES,
     HELP,
     VERSION,
-    FOR_TARGET,
     IGNORED,
 };
 
 static const Flag flags[] = {
-    {"o", FLAG_VALUE, OUTPUT, NULL},
-    {"filetype", FLAG_VALUE, FILE_TYPE, "asm|obj|hsaco|null"}, /* by CgenOutput */
-    {"mcpu", FLAG_VALUE, PROCESSOR, NULL},
-    {"plugin", FLAG_VALUE, PLUGIN, NULL},
-    {"mattr", FLAG_VALUE, FEATURES, NULL},
-    {"mtriple", FLAG_VALUE, TRIPLE, NULL},
-    {"march", FLAG_VALUE, ARCHITECTURE, NULL},
+    SHARED_FLAGS("mtriple", "march"),
     {"O", FLAG_VALUE, LEVEL, "0|1|2|3"},
     {"O0", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
     {"O1", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
@@ -74,7 +60,6 @@ static const Flag flags[] = {
     {"help", FLAG_SWITCH, HELP, NULL},
     {"h", FLAG_SWITCH, HELP, NULL},
     {"version", FLAG_SWITCH, VERSION, NULL},
-    {"amdhsa-code-object-version", FLAG_VALUE, FOR_TARGET, "4|5|6"},
     /* These tune LLVM's own passes, or ask for what cgen does anyway. */
     {"relocation-model", FLAG_VALUE, IGNORED, "static|pic|dynamic-no-pic"},
     {"code-model", FLAG_VALUE, IGNORED, "tiny|small|kernel|medium|large"},
@@ -113,20 +98,13 @@ static const Flag flags[] = {
 };
 
 typedef struct Command {
-    CgenOptions options;
-    const char *output;
-    GString *features;
-    GArray *target_options, *libraries;
+    SharedFlags shared;
+    GArray *libraries;
     GPtrArray *inputs; /* their paths */
     GPtrArray *files;  /* what holds the bytes of inputs and libraries */
     CgenSession *session;
     Task *tasks;
 } Command;
-
-static _Noreturn void answer(const char *text) {
-    write_output("-", text, strlen(text));
-    exit(0);
-}
 
 static _Noreturn void list_processors(void) {
     CgenSession *session = cgen_session_new();
@@ -155,24 +133,9 @@ static uint32_t parse_threads(const char *text) {
 }
 
 static void apply_flag(Command *command, Argument argument) {
-    CgenOptions *options = &command->options;
+    CgenOptions *options = &command->shared.options;
     const char *text = *argument.value ? argument.value : NULL;
-    const char **texts[] = {
-        [OUTPUT] = &command->output,
-        [PROCESSOR] = &options->processor,
-        [PLUGIN] = &options->plugin,
-        [TRIPLE] = &options->triple,
-        [ARCHITECTURE] = &options->architecture,
-        [PRINT_AFTER] = &options->print_after,
-        [STOP_AFTER] = &options->stop_after,
-    };
     switch (argument.flag->id) {
-    case FILE_TYPE:
-        options->output = argument.choice;
-        break;
-    case FEATURES:
-        g_string_append_printf(command->features, "%s,", argument.value);
-        break;
     case LEVEL:
         options->level = CGEN_LEVEL_O0 + argument.choice;
         break;
@@ -190,6 +153,12 @@ static void apply_flag(Command *command, Argument argument) {
     case VERIFY:
         options->verify = argument.choice;
         break;
+    case PRINT_AFTER:
+        options->print_after = text;
+        break;
+    case STOP_AFTER:
+        options->stop_after = text;
+        break;
     case PRINT_AFTER_ALL:
         options->print_after = argument.choice ? "all" : NULL;
         break;
@@ -200,55 +169,43 @@ static void apply_flag(Command *command, Argument argument) {
         answer(usage);
     case VERSION:
         answer(g_strdup_printf("cgen %s\n", cgen_version()));
-    case FOR_TARGET:
-        g_array_append_vals(command->target_options,
-                            &(CgenTargetOption){argument.flag->name, argument.value}, 1);
-        break;
-    case IGNORED:
-        break;
     default:
-        *texts[argument.flag->id] = text;
+        break;
     }
 }
 
-static Command parse_command(char **rest) {
-    Command command = {.options.size = sizeof command.options,
-                       .features = g_string_new(""),
-                       .inputs = g_ptr_array_new(),
-                       .files = g_ptr_array_new(),
-                       .target_options = g_array_new(false, false, sizeof(CgenTargetOption)),
-                       .libraries = g_array_new(false, false, sizeof(CgenSource))};
+static void parse_command(Command *command, char **rest) {
+    *command = (Command){.shared.options.size = sizeof(CgenOptions),
+                         .inputs = g_ptr_array_new(),
+                         .files = g_ptr_array_new(),
+                         .libraries = g_array_new(false, false, sizeof(CgenSource))};
     while (*rest) {
         if (g_str_has_prefix(*rest, "-j") && g_ascii_isdigit((*rest)[2])) { /* as in make */
-            command.options.threads = parse_threads(*rest++ + 2);
+            command->shared.options.threads = parse_threads(*rest++ + 2);
             continue;
         }
         Argument argument = next_argument(&rest, flags);
-        if (argument.flag)
-            apply_flag(&command, argument);
-        else
-            g_ptr_array_add(command.inputs, (char *)argument.value);
+        if (!argument.flag)
+            g_ptr_array_add(command->inputs, (char *)argument.value);
+        else if (!apply_shared_flag(&command->shared, argument))
+            apply_flag(command, argument);
     }
-    if (!command.inputs->len)
-        g_ptr_array_add(command.inputs, "-");
-    command.options.features = command.features->str;
-    command.options.target_options = (void *)command.target_options->data;
-    command.options.target_option_count = command.target_options->len;
-    command.options.libraries = (void *)command.libraries->data;
-    command.options.library_count = command.libraries->len;
-    return command;
+    if (!command->inputs->len)
+        g_ptr_array_add(command->inputs, "-");
+    command->shared.options.libraries = (void *)command->libraries->data;
+    command->shared.options.library_count = command->libraries->len;
 }
 
 /* NULL if there is no output. */
 static char *output_path(const Command *command, const char *input) {
     static const char endings[][8] = {".s", ".o", ".hsaco"}; /* by CgenOutput */
-    if (command->options.output == CGEN_OUTPUT_NONE || command->options.stop_after)
+    if (command->shared.options.output == CGEN_OUTPUT_NONE || command->shared.options.stop_after)
         return NULL;
-    if (command->output || g_str_equal(input, "-"))
-        return g_strdup(command->output ? command->output : "-");
+    if (command->shared.output || g_str_equal(input, "-"))
+        return g_strdup(command->shared.output ? command->shared.output : "-");
     bool has_ending = g_str_has_suffix(input, ".ll") || g_str_has_suffix(input, ".bc");
     int stem = (int)(strlen(input) - (has_ending ? strlen(".ll") : 0));
-    return g_strdup_printf("%.*s%s", stem, input, endings[command->options.output]);
+    return g_strdup_printf("%.*s%s", stem, input, endings[command->shared.options.output]);
 }
 
 static void refuse_shared_outputs(const Command *command) {
@@ -256,14 +213,14 @@ static void refuse_shared_outputs(const Command *command) {
     for (const Task *task = command->tasks; task < command->tasks + command->inputs->len; task++)
         if (task->output && !g_hash_table_add(outputs, task->output))
             die("several inputs would be written to '%s'%s", task->output,
-                command->output ? "; leave out -o, or add a library with --link" : "");
+                command->shared.output ? "; leave out -o, or add a library with --link" : "");
 }
 
 int main(int count G_GNUC_UNUSED, char **arguments) {
     /* Is never freed: to unload and unmap one by one takes longer than to exit. */
     static Command command;
-    command = parse_command(arguments + 1);
-    if (!g_strcmp0(command.options.processor, "help"))
+    parse_command(&command, arguments + 1);
+    if (!g_strcmp0(command.shared.options.processor, "help"))
         list_processors();
     command.tasks = g_new(Task, command.inputs->len);
     for (uint32_t index = 0; index < command.inputs->len; index++) {
@@ -274,5 +231,5 @@ int main(int count G_GNUC_UNUSED, char **arguments) {
     if (command.inputs->len > 1)
         refuse_shared_outputs(&command);
     command.session = cgen_session_new();
-    return !run_batch(command.session, command.options, command.tasks, command.inputs->len);
+    return !run_batch(command.session, command.shared.options, command.tasks, command.inputs->len);
 }
