@@ -35,7 +35,7 @@ static ArenaChunk *take_spare(Arena *arena, size_t bytes) {
 static ArenaChunk *new_chunk(Arena *arena, size_t bytes) {
     size_t size = MAX(bytes, SMALLEST_CHUNK + arena->bytes / 4);
     ArenaChunk *chunk =
-        arena->pool ? pool_take(arena->pool, sizeof *chunk + size) : g_malloc(sizeof *chunk + size);
+        arena->pool ? pool_take(arena->pool, sizeof *chunk + size) : malloc(sizeof *chunk + size);
     if (!chunk)
         longjmp(*arena->failure, 1);
     arena->bytes += size;
@@ -96,13 +96,15 @@ void arena_destroy(Arena *arena) {
     while (arena->spare) {
         ArenaChunk *chunk = arena->spare;
         arena->spare = chunk->older;
-        g_free(chunk);
+        free(chunk);
     }
     arena->bytes = 0;
 }
 
 void *array_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
-    size_t grown = MAX(MAX(wanted, 4), (size_t)*capacity * 2);
+    if (wanted >= UINT32_MAX)
+        longjmp(*arena->failure, 1);
+    size_t grown = CLAMP((size_t)*capacity * 2, MAX(wanted, 4), UINT32_MAX - 1);
     void *moved = arena_take(arena, grown * item_size);
     if (*capacity)
         memcpy(moved, items, *capacity * item_size);

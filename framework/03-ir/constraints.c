@@ -51,12 +51,10 @@ static void read_code(const Reader *reader, Constraint *constraint, const char *
 
 _Noreturn static void refuse_codes(const Reader *reader, const Constraint *constraint) {
     const CgenInlineAssemblyHooks *hooks = reader->compilation->family->inline_assembly;
-    GString *codes = g_string_new("i, n");
+    Arena *arena = &reader->compilation->scratch;
+    const char *why = "has no known code; the codes are i, n";
     for (uint32_t index = 0; hooks && hooks->codes[index].code; index++)
-        g_string_append_printf(codes, ", %s", hooks->codes[index].code);
-    const char *why = arena_format(&reader->compilation->scratch,
-                                   "has no known code; the codes are %s", codes->str);
-    g_string_free(codes, true);
+        why = arena_format(arena, "%s, %s", why, hooks->codes[index].code);
     refuse(reader, constraint, why);
 }
 

@@ -6,6 +6,9 @@
 
 enum { LONGEST_EXCERPT = 160 };
 
+const CgenDiagnostic lack_of_memory = {
+    .is_error = true, .message = "the compilation needs more memory than it may have"};
+
 /* Diagnostics mostly come in order, so the search for a line goes on from the last. */
 typedef struct Locator {
     const Compilation *compilation;
@@ -94,8 +97,7 @@ void publish_diagnostics(const Compilation *compilation, bool has_finished, Aren
         has_error |= diagnostics[index].is_error;
     }
     if (!has_finished && !has_error)
-        diagnostics[count++] = (CgenDiagnostic){
-            .is_error = true, .message = "the compilation needs more memory than it may have"};
+        diagnostics[count++] = lack_of_memory;
     const Text *log = &compilation->log;
     result->succeeded = has_finished && !has_error;
     result->diagnostics = diagnostics;

@@ -12,20 +12,29 @@ typedef struct Result {
     Arena arena; /* has no limit, so that there is room to report that the limit was passed */
 } Result;
 
+/* For when the system has no memory even for a result. */
+static const CgenResult no_memory = {
+    .diagnostics = &lack_of_memory, .diagnostic_count = 1, .log = ""};
+
 enum { LARGEST_SOURCE = 1 << 30 };
 
+/* GLib's function for a whole text allocates, and aborts if it cannot. */
 static Source utf16_source(Compilation *compilation, Source source, bool is_big_endian) {
-    glong count = (glong)(source.length / 2);
-    gunichar2 *units = arena_copy(&compilation->module_arena, source.text, source.length);
-    for (glong index = 0; index < count; index++)
-        units[index] =
-            is_big_endian ? GUINT16_FROM_BE(units[index]) : GUINT16_FROM_LE(units[index]);
-    char *room = arena_take(&compilation->module_arena, (size_t)count * 3 + 1);
-    g_autofree char *text = g_utf16_to_utf8(units + 1, count - 1, NULL, NULL, NULL);
-    if (!text)
-        fail(compilation, 0, "%s starts as UTF-16 but is not valid UTF-16", source.name);
-    return (Source){
-        .name = source.name, .text = room, .length = g_strlcpy(room, text, (size_t)count * 3 + 1)};
+    enum { HIGH = 0xd800, LOW = 0xdc00, HALF_BITS = 10 };
+    const uint8_t *bytes = (const uint8_t *)source.text;
+    char *text = arena_take(&compilation->module_arena, source.length / 2 * 3 + 1);
+    size_t length = 0;
+    gunichar high = 0;
+    for (size_t at = 2; at < source.length; at += 2) { /* an odd end takes the terminator */
+        gunichar unit = bytes[at + !is_big_endian] << 8 | bytes[at + is_big_endian];
+        if ((high != 0) != (unit >> HALF_BITS == LOW >> HALF_BITS))
+            fail(compilation, 0, "%s starts as UTF-16 but is not valid UTF-16", source.name);
+        gunichar code = high ? 0x10000 + ((high - HIGH) << HALF_BITS) + (unit - LOW) : unit;
+        high = unit >> HALF_BITS == HIGH >> HALF_BITS ? unit : 0;
+        length += high ? 0 : (size_t)g_unichar_to_utf8(code, text + length);
+    }
+    text[length] = '\0';
+    return (Source){.name = source.name, .text = text, .length = length};
 }
 
 /* A terminated source in UTF-8, without a byte-order mark. */
@@ -41,6 +50,8 @@ static Source take_source(Compilation *compilation, const CgenSource *given) {
             arena_text(&compilation->module_arena, source.length ? source.text : "", source.length);
     if (!strncmp(source.text, "\xff\xfe", 2) || !strncmp(source.text, "\xfe\xff", 2))
         return utf16_source(compilation, source, *source.text == '\xfe');
+    if (source.length > 3 && source.text[0] && !source.text[1] && source.text[2] && !source.text[3])
+        fail(compilation, 0, "%s seems to be UTF-16 without a byte-order mark", source.name);
     if (!strncmp(source.text, "\xef\xbb\xbf", 3))
         return (Source){.name = source.name, .text = source.text + 3, .length = source.length - 3};
     return source;
@@ -84,7 +95,7 @@ static void take_options(Compilation *compilation, const CgenOptions *given) {
 }
 
 static bool attempt(Compilation *compilation, Loader *loader, const CgenOptions *options,
-                    const CgenSource *source, Job *job, void *data, Result *result) {
+                    const CgenSource *source, Job *job, void *data, Text *output) {
     if (setjmp(compilation->failure))
         return false;
     compilation->source = take_source(compilation, source);
@@ -94,10 +105,7 @@ static bool attempt(Compilation *compilation, Loader *loader, const CgenOptions 
                              .triple = options->triple,
                              .processor = options->processor,
                              .features = options->features};
-    Text output = job(compilation, loader, &request, data);
-    result->public.output =
-        output.items ? arena_text(&result->arena, output.items, output.count) : NULL;
-    result->public.output_size = output.count;
+    *output = job(compilation, loader, &request, data);
     return true;
 }
 
@@ -114,27 +122,45 @@ static void publish_resources(const Object *object, Result *result) {
     result->public.resource_count = object->resources.count;
 }
 
+static bool publish(Compilation *compilation, bool has_finished, const Text *output,
+                    Result *result) {
+    if (setjmp(compilation->failure))
+        return false;
+    result->arena.failure = &compilation->failure;
+    if (output->items)
+        result->public.output = arena_text(&result->arena, output->items, output->count);
+    result->public.output_size = output->count;
+    publish_diagnostics(compilation, has_finished, &result->arena, &result->public);
+    if (result->public.succeeded)
+        publish_resources(compilation->object, result);
+    return true;
+}
+
 CgenResult *run_job(CgenSession *session, const CgenOptions *options, const CgenSource *source,
                     Job *job, void *data) {
     CgenOptions known = {0};
     memcpy(&known, options, MIN(options->size, sizeof known));
-    Result *result = g_new0(Result, 1);
+    Result *result = calloc(1, sizeof *result);
+    if (!result)
+        return (CgenResult *)&no_memory;
     Pool pool;
     pool_init(&pool, known.memory_limit ? known.memory_limit : SIZE_MAX);
     Compilation compilation = {0};
     compilation_use_pool(&compilation, &pool);
-    bool has_finished = attempt(&compilation, session->loader, &known, source, job, data, result);
-    publish_diagnostics(&compilation, has_finished, &result->arena, &result->public);
-    if (result->public.succeeded)
-        publish_resources(compilation.object, result);
+    Text output = {0};
+    bool has_finished = attempt(&compilation, session->loader, &known, source, job, data, &output);
+    bool is_whole = publish(&compilation, has_finished, &output, result);
     pool_destroy(&pool);
-    return &result->public;
+    if (is_whole)
+        return &result->public;
+    cgen_result_free(&result->public);
+    return (CgenResult *)&no_memory;
 }
 
 void cgen_result_free(CgenResult *public) {
     Result *result = (Result *)public;
-    if (!result)
+    if (!result || public == &no_memory)
         return;
     arena_destroy(&result->arena);
-    g_free(result);
+    free(result);
 }

@@ -19,6 +19,8 @@ typedef Text Job(Compilation *compilation, Loader *loader, TargetRequest *reques
 CgenResult *run_job(CgenSession *session, const CgenOptions *options, const CgenSource *source,
                     Job *job, void *data);
 
+extern const CgenDiagnostic lack_of_memory;
+
 /* Fills in all of the result but its output, in `arena`. */
 void publish_diagnostics(const Compilation *compilation, bool has_finished, Arena *arena,
                          CgenResult *result);

@@ -13,3 +13,8 @@ add_fuzzer(bitcode ir.c mutation.c records.c)
 add_fuzzer(assembly assembly.c mutation.c words.c)
 add_fuzzer(description description.c mutation.c words.c)
 add_fuzzer(code-object code_object.c)
+
+add_executable(test-no-memory no_memory.c)
+target_link_libraries(test-no-memory PRIVATE cgen-internals)
+target_link_options(test-no-memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+add_test(NAME fuzz/no-memory COMMAND test-no-memory)

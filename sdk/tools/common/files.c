@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -64,16 +65,33 @@ static bool replace_file(const char *path, const void *bytes, size_t size) {
     return false;
 }
 
-void write_output(const char *path, const void *bytes, size_t size) {
+/* Signals wait, so that none leaves the temporary file behind. */
+static bool replace_undisturbed(const char *path, const void *bytes, size_t size) {
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    bool is_replaced = replace_file(path, bytes, size);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return is_replaced;
+}
+
+/* A device or a pipe is written to, as is an open file under a name such as /dev/stdout. A link
+ * stays, and the file that it leads to is replaced. */
+static bool write_file(const char *path, const void *bytes, size_t size) {
     struct stat status;
+    if (lstat(path, &status) || S_ISREG(status.st_mode))
+        return replace_undisturbed(path, bytes, size);
+    g_autofree char *target = realpath(path, NULL);
+    bool is_open = g_str_has_prefix(path, "/dev/") || g_str_has_prefix(path, "/proc/");
+    if (target && !is_open && g_file_test(target, G_FILE_TEST_IS_REGULAR))
+        return replace_undisturbed(target, bytes, size);
+    return write_stream(fopen(path, "wb"), bytes, size);
+}
+
+void write_output(const char *path, const void *bytes, size_t size) {
     bool is_standard = g_str_equal(path, "-");
-    bool is_written;
-    if (is_standard)
-        is_written = write_stream(stdout, bytes, size);
-    else if (!lstat(path, &status) && !S_ISREG(status.st_mode)) /* a device or a link must stay */
-        is_written = write_stream(fopen(path, "wb"), bytes, size);
-    else
-        is_written = replace_file(path, bytes, size);
+    bool is_written =
+        is_standard ? write_stream(stdout, bytes, size) : write_file(path, bytes, size);
     if (!is_written)
         die("cannot write %s: %s", is_standard ? "the standard output" : path, strerror(errno));
 }
@@ -90,16 +108,17 @@ static void append_excerpt(GString *text, const CgenDiagnostic *diagnostic) {
 }
 
 void print_diagnostics(const CgenResult *result) {
-    g_autoptr(GString) text = g_string_new(result->log);
+    g_autoptr(GString) text = g_string_new("");
+    fputs(result->log, stderr);
     for (size_t index = 0; index < result->diagnostic_count; index++) {
         const CgenDiagnostic *diagnostic = &result->diagnostics[index];
-        g_string_append(text, diagnostic->file ? diagnostic->file : program_invocation_short_name);
+        g_string_assign(text, diagnostic->file ? diagnostic->file : program_invocation_short_name);
         if (diagnostic->line)
             g_string_append_printf(text, ":%u:%u", diagnostic->line, diagnostic->column);
         g_string_append_printf(text, ": %s: %s\n", diagnostic->is_error ? "error" : "warning",
                                diagnostic->message);
         if (diagnostic->excerpt)
             append_excerpt(text, diagnostic);
+        fputs(text->str, stderr);
     }
-    fputs(text->str, stderr);
 }
