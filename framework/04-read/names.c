@@ -1,9 +1,16 @@
 #include "04-read/names.h"
 
+/* Entries lie in the order in which they came, as recent names are the likeliest to be asked for.
+ * The places that lead to them are small, since those are touched at random. */
 typedef struct NameEntry {
-    const char *text; /* NULL in an empty place */
-    uint32_t length, hash, number;
+    const char *text;
+    uint32_t length, number;
 } NameEntry;
+
+typedef struct NamePlace {
+    uint32_t hash;
+    uint32_t entry; /* counted from 1; 0 in an empty place */
+} NamePlace;
 
 static inline uint64_t load(const char *bytes, size_t size) {
     uint64_t word = 0;
@@ -32,38 +39,49 @@ static inline uint32_t hash_of(Name name) {
     return (uint32_t)((hash ^ hash >> 32) * multiplier >> 32);
 }
 
-static inline NameEntry *entry_for(const NameTable *table, Name name, uint32_t hash) {
+static inline NamePlace *place_for(const NameTable *table, Name name, uint32_t hash) {
     for (uint32_t index = hash;; index++) {
-        NameEntry *entry = &table->entries[index & (table->capacity - 1)];
-        if (!entry->text || (entry->hash == hash && entry->length == name.length &&
-                             !memcmp(entry->text, name.text, name.length)))
-            return entry;
+        NamePlace *place = &table->places[index & (table->capacity - 1)];
+        if (!place->entry)
+            return place;
+        const NameEntry *entry = &table->entries[place->entry - 1];
+        if (place->hash == hash && entry->length == name.length &&
+            !memcmp(entry->text, name.text, name.length))
+            return place;
     }
 }
 
 static void grow(NameTable *table) {
     NameTable old = *table;
     table->capacity = old.capacity ? old.capacity * 4 : 32;
-    table->entries = NEW_ARRAY(table->arena, NameEntry, table->capacity);
-    for (uint32_t index = 0; index < old.capacity; index++) {
-        const NameEntry *entry = &old.entries[index];
-        if (entry->text)
-            *entry_for(table, (Name){entry->text, entry->length}, entry->hash) = *entry;
+    table->places = NEW_ARRAY(table->arena, NamePlace, table->capacity);
+    table->entries = NEW_UNSET(table->arena, NameEntry, table->capacity / 2);
+    if (old.count)
+        memcpy(table->entries, old.entries, old.count * sizeof(NameEntry));
+    for (const NamePlace *place = old.places; old.count; place++) {
+        if (!place->entry)
+            continue;
+        uint32_t index = place->hash;
+        while (table->places[index & (table->capacity - 1)].entry)
+            index++;
+        table->places[index & (table->capacity - 1)] = *place;
+        old.count--;
     }
 }
 
 uint32_t name_find(const NameTable *table, Name name) {
-    return table->count ? entry_for(table, name, hash_of(name))->number : 0;
+    uint32_t entry = table->count ? place_for(table, name, hash_of(name))->entry : 0;
+    return entry ? table->entries[entry - 1].number : 0;
 }
 
 uint32_t *name_slot(NameTable *table, Name name) {
     if (table->count * 2 >= table->capacity)
         grow(table);
     uint32_t hash = hash_of(name);
-    NameEntry *entry = entry_for(table, name, hash);
-    if (!entry->text) {
-        *entry = (NameEntry){name.text, name.length, hash, 0};
-        table->count++;
+    NamePlace *place = place_for(table, name, hash);
+    if (!place->entry) {
+        table->entries[table->count++] = (NameEntry){name.text, name.length, 0};
+        *place = (NamePlace){hash, table->count};
     }
-    return &entry->number;
+    return &table->entries[place->entry - 1].number;
 }

@@ -28,6 +28,7 @@ static inline bool name_starts_with(Name name, const char *prefix) {
 typedef struct NameTable {
     Arena *arena;
     struct NameEntry *entries;
+    struct NamePlace *places;
     uint32_t count, capacity;
 } NameTable;
 

@@ -63,8 +63,10 @@ static void drop_pointless_branches(const Function *function) {
 typedef struct Cycle {
     Function *function;
     const Graph *graph;
-    Block *owner; /* by Block: the first block of the last cycle that it was found in */
+    Block *owner;        /* by Block: the first block of the last cycle that it was found in */
+    uint32_t *edge_from; /* by Block: the number of its edge to the entry at hand */
     Ids members, entries;
+    Ids edges, phis; /* of the new header */
 } Cycle;
 
 /* The cycle is all that reaches `first` without passing an earlier block. */
@@ -91,22 +93,33 @@ static void collect_cycle(Cycle *cycle, Block first) {
     }
 }
 
-/* Replaces the phis of `entry` by phis at the cursor, whose blocks are `edges`. The edges that
- * used to lead to `entry` are those from number `first` on, in the order of its predecessors. */
-static void hoist_phis(Cycle *cycle, Block entry, const Ids *edges, uint32_t first) {
+/* The header's next phi of this type, from number `*next` on. The entries share these: the header
+ * leads to one entry at a time, and no path leads from another to a use of this one's phis. */
+static Value header_phi(Cycle *cycle, Type type, uint32_t *next) {
+    Function *function = cycle->function;
+    while (*next < cycle->phis.count && type_of(function, cycle->phis.items[*next]) != type)
+        ++*next;
+    if (*next == cycle->phis.count)
+        PUSH(scratch_of(function), cycle->phis, insert_empty_phi(function, type, &cycle->edges));
+    return cycle->phis.items[(*next)++];
+}
+
+/* Replaces the phis of `entry` by the header's. The edges that used to lead to `entry` are those
+ * from number `first` on, in the order of its predecessors. */
+static void hoist_phis(Cycle *cycle, Block entry, uint32_t first) {
     Function *function = cycle->function;
     const Ids *predecessors = &cycle->graph->blocks[entry].predecessors;
+    for (uint32_t index = 0; index < predecessors->count; index++)
+        cycle->edge_from[predecessors->items[index]] = first + index;
+    uint32_t next = 0;
     FOR_EACH_VALUE(function, entry, value) {
         if (!is_phi(function, value))
             break;
-        Value hoisted = insert_empty_phi(function, type_of(function, value), edges);
+        Value hoisted = header_phi(cycle, type_of(function, value), &next);
         const Node *phi = node_at(function, value);
-        for (uint32_t index = 0; index < phi->operand_count; index++) {
-            uint32_t edge = 0;
-            while (predecessors->items[edge] != node_blocks(phi)[index])
-                edge++;
-            node_at(function, hoisted)->operands[first + edge] = phi->operands[index];
-        }
+        for (uint32_t index = 0; index < phi->operand_count; index++)
+            node_at(function, hoisted)->operands[cycle->edge_from[node_blocks(phi)[index]]] =
+                phi->operands[index];
         value_replace(function, value, hoisted);
     }
 }
@@ -124,21 +137,21 @@ static void dispatch_to_entries(Function *function, Value choice, const Ids *ent
 static void give_cycle_one_header(Cycle *cycle) {
     Function *function = cycle->function;
     Block header = block_new(function);
-    Ids edges = {0};
+    cycle->edges.count = cycle->phis.count = 0;
     for (uint32_t number = 0; number < cycle->entries.count; number++) {
         Block entry = cycle->entries.items[number];
         const Ids *predecessors = &cycle->graph->blocks[entry].predecessors;
         for (uint32_t index = 0; index < predecessors->count; index++) {
-            PUSH(scratch_of(function), edges, forwarding_block(function, header));
-            redirect(function, predecessors->items[index], entry, LAST(edges));
+            PUSH(scratch_of(function), cycle->edges, forwarding_block(function, header));
+            redirect(function, predecessors->items[index], entry, LAST(cycle->edges));
         }
     }
     cursor_at_end(function, header);
-    Value choice = insert_empty_phi(function, CGEN_I32, &edges);
+    Value choice = insert_empty_phi(function, CGEN_I32, &cycle->edges);
     for (uint32_t number = 0, edge = 0; number < cycle->entries.count; number++) {
         Block entry = cycle->entries.items[number];
         Value constant = value_constant(function, CGEN_I32, number);
-        hoist_phis(cycle, entry, &edges, edge);
+        hoist_phis(cycle, entry, edge);
         for (uint32_t left = cycle->graph->blocks[entry].predecessors.count; left; left--)
             node_at(function, choice)->operands[edge++] = constant;
     }
@@ -148,7 +161,10 @@ static void give_cycle_one_header(Cycle *cycle) {
 /* Mends the outermost irreducible cycles; those inside them need another round. */
 static void mend_irreducible_cycles(Function *function, const Graph *graph) {
     Arena *scratch = scratch_of(function);
-    Cycle cycle = {function, graph, NEW_ARRAY(scratch, Block, function->blocks.count), {0}, {0}};
+    Cycle cycle = {.function = function,
+                   .graph = graph,
+                   .owner = NEW_ARRAY(scratch, Block, function->blocks.count),
+                   .edge_from = NEW_UNSET(scratch, uint32_t, function->blocks.count)};
     bool *is_mended = NEW_ARRAY(scratch, bool, function->blocks.count);
     for (uint32_t position = 0; position < graph->order.count; position++) {
         Block first = graph->order.items[position];

@@ -11,6 +11,7 @@ typedef struct Move {
 } Move;
 
 enum { MOVE_SLOTS = 256, VECTOR_MOVE_LIFE = 48, SCALAR_MOVE_LIFE = 256, LONGEST_GLUED_RUN = 8 };
+enum { FINGERPRINT_BITS = 8, MOST_FINGERPRINTED = 8 };
 
 struct Fitter {
     MachineFunction *machine;
@@ -18,6 +19,7 @@ struct Fitter {
     uint32_t clock;       /* counts instructions */
     Unit scalar_stand_in; /* to ask whether a scalar register would fit */
     Move moves[MOVE_SLOTS];
+    uint64_t fitting[1 << FINGERPRINT_BITS]; /* the fingerprints of instructions that have fitted */
 };
 
 Fitter *fitter_new(const Selector *selector) {
@@ -170,12 +172,47 @@ static Operand move_result(const Fitter *fitter, const MachineInstruction *instr
     return wanted;
 }
 
+/* A hash of all that a form can see. Of a unit that is its bank, and which others it equals. */
+static uint64_t fingerprint(const Fitter *fitter, const MachineInstruction *instruction) {
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = (instruction->operation + UINT64_C(1)) * odd;
+    for (uint32_t index = 0; index < instruction->operand_count; index++) {
+        Operand operand = instruction->operands[index];
+        if (operand.kind == CGEN_OPERAND_VIRTUAL) {
+            uint32_t first = 0;
+            while (instruction->operands[first].id != operand.id ||
+                   instruction->operands[first].kind != CGEN_OPERAND_VIRTUAL)
+                first++;
+            operand.id = first << 8 | fitter->machine->unit_banks.items[operand.id];
+        }
+        uint64_t words[2];
+        memcpy(words, &operand, sizeof words);
+        for (uint32_t word = 0; word < COUNT_OF(words); word++)
+            hash = ((hash ^ hash >> 32) + words[word]) * odd;
+    }
+    return hash;
+}
+
+/* Most instructions look like a recent one, and the walk through their forms can be spared. Should
+ * two fingerprints ever collide, the encoder refuses the result. */
+static int32_t find_misfit(Fitter *fitter, const MachineInstruction *instruction) {
+    const uint8_t *banks = fitter->machine->unit_banks.items;
+    if (instruction->operand_count > MOST_FINGERPRINTED)
+        return misfit_operand(fitter->target, instruction, banks);
+    uint64_t print = fingerprint(fitter, instruction);
+    uint64_t *known = &fitter->fitting[print >> (64 - FINGERPRINT_BITS)];
+    int32_t misfit =
+        *known == print ? OPERANDS_FIT : misfit_operand(fitter->target, instruction, banks);
+    if (misfit == OPERANDS_FIT)
+        *known = print;
+    return misfit;
+}
+
 /* Returns the units that the first result must be copied to, if there are any. */
 static Operand move_misfits(Fitter *fitter, const MachineInstruction *instruction, uint32_t count) {
     Operand wanted = {0};
     for (uint32_t tries = 0;; tries++) {
-        int32_t misfit =
-            misfit_operand(fitter->target, instruction, fitter->machine->unit_banks.items);
+        int32_t misfit = find_misfit(fitter, instruction);
         if (misfit == OPERANDS_FIT)
             return wanted;
         if (misfit == OPERANDS_NEVER_FIT || tries > 2 * count)
