@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from launch import (FLOATS, INTEGERS, Launch, Program, add_common_options, compile_with_cgen,
-                    kernels_of)
+                    kernels_of, local_size_of)
 from common.llc import Failure, Target, corpus_files, reference_code_object
 
 SIZES = [256, 16, 2]
@@ -43,13 +43,15 @@ class Row:
 
 
 def choose_launch(theirs: Program, kernel: str, text: str, steps: int) -> Launch | None:
-    """Floats suit code that computes with them, unless it also takes counts from memory."""
+    """Floats suit code that computes with them, unless it also takes counts from memory.
+    An empty kernel gets no launch, as it would only draw the mean towards 1."""
+    local_size = local_size_of(text, kernel)
     for seed in [FLOATS, INTEGERS] if FLOAT_WORK.search(text) else [INTEGERS]:
         for size in SIZES:
             try:
-                launch = theirs.with_lds(Launch(kernel, seed, steps, size), text)
-                theirs.run(launch)
-                return launch
+                launch = theirs.with_lds(Launch(kernel, seed, steps, local_size, size), text)
+                statistics = theirs.run(launch).statistics
+                return launch if statistics["instructions"] > statistics["waves"] else None
             except Failure as failure:
                 if "has not ended" not in str(failure):
                     break

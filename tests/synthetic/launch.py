@@ -47,11 +47,22 @@ def compile_with_cgen(options: argparse.Namespace, target: Target, source: Path,
     return output
 
 
+def local_size_of(text: str, kernel: str) -> str:
+    """Work-items that meet at barriers mostly count on being as many as the kernel takes."""
+    start = re.search(rf'^define [^@]*@"?{re.escape(kernel)}"?\(', text, re.MULTILINE)
+    body = text[start.end():text.find("\n}", start.end())] if start else ""
+    if re.search(r"call [^@\n]*@(?!llvm\.)", body):
+        body = text
+    count = 512 if ".s.barrier" in body else 64
+    return f"16,{count // 16}" if "workitem.id.y" in body else str(count)
+
+
 @dataclass(frozen=True)
 class Launch:
     kernel: str
     seed: int
     steps: int
+    local_size: str  # unless the kernel takes fewer work-items, or requires others
     size: int = 0  # of every integer argument; 0 for small ones that differ
     dynamic_lds: int = 0
     junk: int = 0
@@ -60,6 +71,7 @@ class Launch:
     @property
     def words(self) -> list[str]:
         return [self.kernel, f"--synthetic={self.seed}", f"--size={self.size}",
+                f"--local-size={self.local_size}",
                 f"--dynamic-lds={self.dynamic_lds}", f"--junk={self.junk}",
                 f"--steps={self.steps}", *self.more]
 

@@ -120,9 +120,11 @@ static CgenLaunch launch_of(const char *const *values) {
         .written = print_written};
     if (values[OPTION_SYNTHETIC] && !launch.synthetic_seed)
         die("--synthetic takes a seed of at least 1");
-    if (!launch.synthetic_seed || values[OPTION_GLOBAL_SIZE] || values[OPTION_LOCAL_SIZE]) {
+    if (!launch.synthetic_seed || values[OPTION_GLOBAL_SIZE]) {
         launch.dimensions = take_sizes(values, OPTION_GLOBAL_SIZE, launch.global_size);
         take_sizes(values, OPTION_LOCAL_SIZE, launch.local_size);
+    } else if (values[OPTION_LOCAL_SIZE]) {
+        launch.dimensions = take_sizes(values, OPTION_LOCAL_SIZE, launch.local_size);
     }
     if (values[OPTION_GLOBAL_OFFSET])
         parse_sizes("global-offset", values[OPTION_GLOBAL_OFFSET], ',', UINT64_MAX,

@@ -6,8 +6,7 @@
 
 enum { PROPERTY_WAVE32 = 1 << 10, PROPERTY_DYNAMIC_STACK = 1 << 11 };
 enum { DESCRIPTOR_ALIGNMENT = 64, ENTRY_ALIGNMENT = 256, PRELOAD_PROLOGUE_BYTES = 256 };
-enum { MOST_WORK_ITEMS = 1024, MOST_SCRATCH_BYTES = 1 << 20 };
-enum { FEW_WORK_ITEMS = 64, USUAL_WORK_ITEMS = 256 };
+enum { MOST_WORK_ITEMS = 1024, MOST_SCRATCH_BYTES = 1 << 20, SYNTHETIC_WORK_ITEMS = 64 };
 
 static void read_descriptor(Run *run, Kernel *kernel) {
     const char *symbol = kernel->metadata.symbol;
@@ -38,30 +37,20 @@ static void count_registers(const Processor *processor, Kernel *kernel) {
     kernel->agpr_count -= kernel->vgpr_count;
 }
 
-static bool uses_lds(const CgenLaunch *launch, const Kernel *kernel) {
-    for (uint32_t i = 0; i < kernel->metadata.parameter_count; i++)
-        if (strcmp(kernel->metadata.parameters[i].kind, "dynamic_shared_pointer") == 0)
-            return true;
-    return kernel->descriptor.lds_bytes || launch->dynamic_local_bytes;
-}
-
-/* Work-items that share LDS mostly count on being as many as the kernel says that it takes. */
-static uint64_t synthetic_work_items(const CgenLaunch *launch, const Kernel *kernel) {
-    uint64_t most = kernel->metadata.most_work_items;
-    if (uses_lds(launch, kernel))
-        return most < MOST_WORK_ITEMS ? most : USUAL_WORK_ITEMS;
-    return most < FEW_WORK_ITEMS ? most : FEW_WORK_ITEMS;
-}
-
-/* A synthetic run that states no size gets one workgroup of a size that the kernel takes. */
+/* A synthetic run without a global size gets one workgroup, as near to the local size as the kernel
+ * allows. */
 static void choose_sizes(const CgenLaunch *launch, Kernel *kernel) {
+    static const uint32_t usual[3] = {SYNTHETIC_WORK_ITEMS, 1, 1};
     const KernelMetadata *metadata = &kernel->metadata;
     memcpy(kernel->local_size, launch->local_size, sizeof kernel->local_size);
     memcpy(kernel->global_size, launch->global_size, sizeof kernel->global_size);
-    if (!launch->synthetic_seed || launch->local_size[0])
+    if (!launch->synthetic_seed || launch->global_size[0])
         return;
+    uint64_t room = metadata->most_work_items;
     for (int i = 0; i < 3; i++) {
-        uint64_t size = i > 0 ? 1 : synthetic_work_items(launch, kernel);
+        uint64_t size = launch->local_size[0] ? launch->local_size[i] : usual[i];
+        size = size < room ? size : room;
+        room /= size ? size : 1;
         if (metadata->required_size[i])
             size = metadata->required_size[i];
         kernel->global_size[i] = kernel->local_size[i] = (uint32_t)size;
