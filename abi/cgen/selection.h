@@ -102,6 +102,9 @@ typedef struct CgenSelectionHooks {
      * A BRANCH then goes to `select`, whose last instruction is taken if the condition holds. The
      * host fills in its block operand, and of the controls needs only the jump. */
     uint32_t (*opposite_branch)(CgenContext *, uint32_t operation);
+    /* Builds, in legal IR, an i32 that counts the active lanes, or only those below each lane. It
+     * lets one lane do an atomic operation for all. May be NULL. */
+    CgenValue (*count_lanes)(CgenContext *, bool only_lower);
 } CgenSelectionHooks;
 
 #endif

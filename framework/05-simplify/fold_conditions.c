@@ -51,6 +51,14 @@ static Value test_widened_logic(Function *function, const Form *logic) {
     return build_binary(function, logic->operation, left.condition, right.condition);
 }
 
+Value join_widened_conditions(Function *function, const Form *logic) {
+    Form left = form_of(function, logic->left);
+    if (left.operation != CGEN_OP_ZEXT && left.operation != CGEN_OP_SEXT)
+        return 0;
+    Value condition = test_widened_logic(function, logic);
+    return condition ? build_unary(function, left.operation, logic->type, condition) : 0;
+}
+
 /* The float that a comparison with this predicate tests alone, or 0. */
 static Value tested_alone(Function *function, Value condition, uint32_t predicate) {
     Form compare = form_of(function, condition);

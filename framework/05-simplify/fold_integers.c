@@ -168,6 +168,8 @@ static Value fold_logic(Function *function, const Form *logic) {
         return result ? result : fold_logic_with_constant(function, logic);
     if (logic->type == CGEN_I1 && is_legal(function) && (result = join_nan_tests(function, logic)))
         return result;
+    if (is_legal(function) && (result = join_widened_conditions(function, logic)))
+        return result;
     if (logic->operation == CGEN_OP_OR) {
         Masked left = as_masked(function, logic->left);
         Masked right = as_masked(function, logic->right);

@@ -108,6 +108,18 @@ static Value part_of_pack(Function *function, const Node *part, const Node *pack
     return 0;
 }
 
+/* A word that is widened and shifted up is two plain shifts, and needs no pair to start from. */
+static Value word_of_raised(Function *function, const Node *part, const Form *shift) {
+    Form widened = form_of(function, shift->left);
+    if (!shift->has_constant || shift->constant - 1 >= 31 || widened.operation != CGEN_OP_PACK ||
+        !widened.right || !is_number(function, widened.right, 0))
+        return 0;
+    Value low = build_word(function, shift->left, 0);
+    uint32_t amount = (uint32_t)shift->constant;
+    return part->detail.index ? build_shift(function, CGEN_OP_LSHR, low, 32 - amount)
+                              : build_shift(function, CGEN_OP_SHL, low, amount);
+}
+
 Value fold_part(Function *function, const Node *node) {
     Value operand = node->operands[0];
     Node whole = *node_at(function, operand);
@@ -131,6 +143,12 @@ Value fold_part(Function *function, const Node *node) {
     case CGEN_OP_BITCAST:
         if (function->folder->is_legal)
             return build_part(function, node->type, whole.operands[0], first);
+        break;
+    case CGEN_OP_SHL:
+        if (function->folder->is_legal && whole.type == CGEN_I64 && node->type == CGEN_I32) {
+            Form shift = form_of(function, operand);
+            return word_of_raised(function, node, &shift);
+        }
         break;
     default:
         break;

@@ -108,6 +108,8 @@ bool integers_compare(uint32_t predicate, uint32_t width, uint64_t left, uint64_
 Value fold_not(Function *function, Value condition);
 /* One comparison for the AND or OR of two that each ask whether a float is a NaN; or 0. */
 Value join_nan_tests(Function *function, const Form *logic);
+/* Logic on two conditions that are widened alike, as one that is widened; or 0. */
+Value join_widened_conditions(Function *function, const Form *logic);
 /* Whether it is an ADD, or an OR that cannot carry. */
 bool is_sum(Function *function, const Form *form);
 /* An operand of `value`, or one further up, that equals it in these bits; else `value`. */

@@ -54,7 +54,9 @@ static Value signed_quotient(Legaliser *self, Value dividend, uint64_t magnitude
     if (magnitude == 1 || significant_bits(self, dividend) < width)
         return unsigned_quotient(self, dividend, magnitude);
     if (is_power_of_two(magnitude)) {
-        Value bias = with_constant(self, CGEN_OP_AND, sign_mask(self, dividend), magnitude - 1);
+        Value bias = magnitude == 2 ? with_constant(self, CGEN_OP_LSHR, dividend, width - 1)
+                                    : with_constant(self, CGEN_OP_AND, sign_mask(self, dividend),
+                                                    magnitude - 1);
         return with_constant(self, CGEN_OP_ASHR, binary(self, CGEN_OP_ADD, dividend, bias),
                              (uint32_t)__builtin_ctzll(magnitude));
     }
@@ -145,6 +147,53 @@ static Value divide_bit_by_bit(Legaliser *self, const Node *node) {
                     with_constant(self, CGEN_OP_SUB, loop.variables[2], 1)};
     end_loop(self, &loop, compare_with(self, UNEQUAL, next[2], 0), next);
     return next[wants_remainder(node)];
+}
+
+static Value divide_low_words(Legaliser *self, const Node *node) {
+    Value low = binary(self, CGEN_OP_UDIV, word_at(self, node->operands[0], 0),
+                       word_at(self, node->operands[1], 0));
+    return convert(self, CGEN_OP_ZEXT, node->type, low);
+}
+
+static Value divide_in_full(Legaliser *self, const Node *node) {
+    self->is_dividing_in_full = true;
+    Value quotient = legalise(self, node);
+    self->is_dividing_in_full = false;
+    return quotient;
+}
+
+/* The quotient's two ways keep it from being numbered, so the latest is kept for its remainder. */
+static Value quotient_by_size(Legaliser *self, const Node *node, Value upper) {
+    Node division = *node;
+    division.operation = is_signed(node) ? CGEN_OP_SDIV : CGEN_OP_UDIV;
+    Quotient wanted = {division.operation, node->operands[0], node->operands[1],
+                       self->function->cursor.block, self->quotient.value};
+    if (memcmp(&wanted, &self->quotient, sizeof wanted) == 0)
+        return wanted.value;
+    wanted.value = expand_both_ways(self, &division, compare_with(self, CGEN_EQUAL, upper, 0),
+                                    divide_low_words, divide_in_full);
+    wanted.block = self->function->cursor.block;
+    self->quotient = wanted;
+    return wanted.value;
+}
+
+static bool fits_a_word(Legaliser *self, const Node *node, Value operand) {
+    return is_signed(node) ? sign_bits(self->function, operand) > WORD_BITS + 1
+                           : significant_bits(self, operand) <= WORD_BITS;
+}
+
+Value divide_by_size(Legaliser *self, const Node *node) {
+    if (!is_division(node) || node->type != CGEN_I64 || !self->compilation->options.optimisation ||
+        self->is_dividing_in_full)
+        return 0;
+    Value dividend = node->operands[0], divisor = node->operands[1];
+    if (fits_a_word(self, node, dividend) && fits_a_word(self, node, divisor))
+        return 0;
+    Value upper = binary(self, CGEN_OP_OR, word_at(self, dividend, 1), word_at(self, divisor, 1));
+    Value quotient = quotient_by_size(self, node, upper);
+    return wants_remainder(node)
+               ? binary(self, CGEN_OP_SUB, dividend, binary(self, CGEN_OP_MUL, quotient, divisor))
+               : quotient;
 }
 
 Value expand_division(Legaliser *self, const Node *node) {

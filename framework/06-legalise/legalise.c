@@ -43,6 +43,8 @@ static Value legalise_integer(Legaliser *self, const Node *node, Type type) {
     if (CGEN_WIDTH_OF(type) % WORD_BITS)
         return promote_operation(self, node);
     Value result = divide_by_constant(self, node);
+    if (!result)
+        result = divide_by_size(self, node);
     if (!result && is_legal_type(self, type))
         result = self->hooks->lower(self->context, node);
     if (!result && type != CGEN_I32)

@@ -30,6 +30,14 @@ typedef struct OpenPhi {
     Ids pieces; /* the legal phis that it has become */
 } OpenPhi;
 
+/* What a division gave, and the block from which on that is known. */
+typedef struct Quotient {
+    uint32_t operation;
+    Value dividend, divisor;
+    Block block;
+    Value value;
+} Quotient;
+
 typedef struct Legaliser {
     CgenIrServices services; /* first, so that a hook's context leads back here */
     Compilation *compilation;
@@ -40,6 +48,8 @@ typedef struct Legaliser {
     Arena *arena;
     ARRAY(OpenPhi) phis;
     Value result_address; /* of a result that does not fit in registers; else 0 */
+    Quotient quotient;    /* the latest that `divide_by_size` made */
+    bool is_dividing_in_full;
 } Legaliser;
 
 static inline uint32_t smaller(uint32_t first, uint32_t second) {
@@ -201,6 +211,8 @@ Value negated_if(Legaliser *self, Value mask, Value value);
 Value expand_integer_operation(Legaliser *self, const Node *node);
 Value split_wide_operation(Legaliser *self, const Node *node);
 Value divide_by_constant(Legaliser *self, const Node *node);
+/* Tests at run time whether both operands of an i64 division fit a word, as they mostly do. */
+Value divide_by_size(Legaliser *self, const Node *node);
 Value expand_division(Legaliser *self, const Node *node);
 
 /* floats.c and conversions.c; likewise */

@@ -124,12 +124,27 @@ static Value funnel(Legaliser *self, bool is_left, Value value, Value filling, V
     return from_words(self, type, words);
 }
 
+/* Either way round, the bits that leave at one end are those that the opposite shift keeps. */
+static Value rotate(Legaliser *self, const Node *node, Value amount) {
+    bool is_left = node->operation == CGEN_OP_FSHL;
+    Value parts[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        Value own = side == is_left ? amount : binary(self, CGEN_OP_SUB, word(self, 0), amount);
+        parts[side] = binary(self, side ? CGEN_OP_SHL : CGEN_OP_LSHR, node->operands[0],
+                             with_constant(self, CGEN_OP_AND, own, CGEN_WIDTH_OF(node->type) - 1));
+    }
+    return binary(self, CGEN_OP_OR, parts[0], parts[1]);
+}
+
 static Value funnel_shift(Legaliser *self, const Node *node) {
     bool is_left = node->operation == CGEN_OP_FSHL;
     Value amount = node->operands[2];
     uint32_t width = CGEN_WIDTH_OF(node->type);
     if (is_constant(self->function, amount))
         amount = word(self, (uint32_t)(constant_bits(self->function, amount) % width));
+    else if (node->operands[0] == node->operands[1] &&
+             is_legal(self, CGEN_OP_SHL, node->type, node->type))
+        return rotate(self, node, word_at(self, amount, 0));
     else if (!is_power_of_two(width))
         amount = with_constant(self, CGEN_OP_UREM, amount, width);
     return funnel(self, is_left, node->operands[!is_left], node->operands[is_left],

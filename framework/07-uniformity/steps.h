@@ -12,6 +12,9 @@ Graph normalise_control_flow(Function *function);
 LanePlan *order_blocks(const Function *function, const Graph *graph);
 /* Completes the function's plan. */
 void find_divergence(Function *function);
+/* Lets one lane do an atomic operation for all, where it can. Returns whether there was one, which
+ * outdates the plan. */
+bool combine_atomics(Function *function);
 /* Wraps a loop over their values around each instruction whose scalar operands are divergent.
  * Returns whether there was one, which outdates the plan. */
 bool add_waterfall_loops(Function *function);

@@ -10,6 +10,8 @@ void analyse_uniformity(Compilation *compilation) {
     Function *function = compilation->function;
     lower_switches(function);
     plan_lanes(function);
+    if (combine_atomics(function))
+        plan_lanes(function);
     /* What comes out of such a loop is divergent, and may be another's scalar operand. */
     while (add_waterfall_loops(function))
         plan_lanes(function);

@@ -102,12 +102,19 @@ static void add_to_batch(Expander *expander, const MachineInstruction *instructi
             (int64_t)((uint64_t)next.other.value << 32 | (uint32_t)batch->other.value);
 }
 
+/* Such a copy may leave the source's other lanes with other values. */
+static bool takes_one_lane(const Expander *expander, const Operand *to, const Operand *from) {
+    const Target *target = expander->machine->compilation->target;
+    return from->kind == CGEN_OPERAND_REGISTER && bank_is_per_lane(target, from->id / BANK_SPAN) &&
+           !bank_is_per_lane(target, to->id / BANK_SPAN);
+}
+
 static void expand_copy(Expander *expander, const MachineInstruction *copy) {
     const Operand *result = &copy->operands[0];
     Operand to = as_registers(*result), from = as_registers(copy->operands[1]);
     if (from.kind == CGEN_OPERAND_NONE || (is_virtual(result) && dies_wholly(result)))
         return;
-    if (to.size > 1)
+    if (to.size > 1 || takes_one_lane(expander, &to, &from))
         overwrite(expander, &to);
     else if (!note_copy(expander, &to, &from))
         return;

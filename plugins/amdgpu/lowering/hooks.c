@@ -146,7 +146,7 @@ DenormalMode denormal_mode(CgenContext *context, CgenType type) {
 }
 
 static CgenValue rewrite_pair_subtraction(CgenContext *context, const CgenNode *node) {
-    if (CGEN_ELEMENT_OF(node->type) != CGEN_F16 || !CGEN_LENGTH_OF(node->type))
+    if (!CGEN_LENGTH_OF(node->type))
         return 0;
     return IR_BUILD(
         context, CGEN_OP_FADD, node->type, .flags = node->flags,
@@ -174,7 +174,13 @@ static CgenValue rewrite(CgenContext *context, const CgenNode *node) {
                    : cast_between_spaces(context, node->type, node->operands[0], node->detail.bits,
                                          !(node->flags & CGEN_FLAG_NONZERO));
     case CGEN_OP_FSUB:
-        return rewrite_pair_subtraction(context, node);
+        return CGEN_ELEMENT_OF(node->type) == CGEN_F16 ? rewrite_pair_subtraction(context, node)
+                                                       : rewrite_float_vector(context, node);
+    case CGEN_OP_FADD:
+    case CGEN_OP_FMUL:
+    case CGEN_OP_FMA:
+    case CGEN_OP_FMULADD:
+        return rewrite_float_vector(context, node);
     case CGEN_OP_MUL:
         return rewrite_short_product(context, node);
     case CGEN_OP_FPTRUNC:

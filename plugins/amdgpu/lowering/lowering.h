@@ -64,6 +64,9 @@ bool may_be_denormal(CgenContext *context, CgenValue value);
 /* The value times two to the power of `exponent`, where the condition holds. */
 CgenValue scaled_if(CgenContext *context, CgenValue condition, CgenValue value, int32_t exponent);
 
+/* float_pairs.c */
+CgenValue rewrite_float_vector(CgenContext *context, const CgenNode *node);
+
 /* spaces.c */
 CgenValue cast_between_spaces(CgenContext *context, CgenType type, CgenValue pointer,
                               uint64_t spaces, bool may_be_null);

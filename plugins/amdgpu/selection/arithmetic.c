@@ -1,4 +1,5 @@
 /* Instructions whose immediates are worked out from a pattern's constants. */
+#include "../constants.h"
 #include "../lowering/build.h"
 #include "hooks.h"
 
@@ -23,6 +24,37 @@ bool select_bit_field(CgenContext *context, uint32_t operation, const CgenValue 
     else
         emit_operands(context, operation, 0,
                       OPERANDS(result, source, immediate(offset), immediate(width)));
+    return true;
+}
+
+/* A number that is in the same order as the constant is for this minimum or maximum. */
+static int64_t rank_of(const CgenNode *extremum, uint64_t bits) {
+    if (extremum->type == CGEN_F32)
+        return bits >> 31 ? -1 - (int64_t)(bits & INT32_MAX) : (int64_t)bits;
+    return extremum->operation >= CGEN_OP_SMIN ? (int32_t)bits : (int64_t)bits;
+}
+
+/* Matches `min(max(a, low), high)` and the reverse, which are medians if the bounds are in order.
+ */
+bool select_median(CgenContext *context, uint32_t operation, const CgenValue *matched) {
+    enum { ROOT, INNER, SOURCE, FIRST, SECOND, INFINITE = 0x7f800000 };
+    const CgenNode *root = ir_node(context, matched[ROOT]);
+    int64_t first = rank_of(root, ir_node(context, matched[FIRST])->detail.bits);
+    int64_t second = rank_of(root, ir_node(context, matched[SECOND])->detail.bits);
+    bool ends_in_maximum = root->operation == CGEN_OP_SMAX || root->operation == CGEN_OP_UMAX;
+    if (ends_in_maximum ? first < second : first > second)
+        return false;
+    if (root->type == CGEN_F32 && (first < -1 - INFINITE || second > INFINITE))
+        return false;
+    CgenOperand bounds[] = {source_of(context, matched[FIRST]),
+                            source_of(context, matched[SECOND])};
+    /* Two moves would cost more than is saved. */
+    if (!is_inline_word(bounds[0]) && !is_inline_word(bounds[1]) &&
+        !has_feature(context, "gfx10-insts"))
+        return false;
+    CgenOperand result = result_of(context, matched[ROOT]);
+    emit_operands(context, operation, 0,
+                  OPERANDS(result, source_of(context, matched[SOURCE]), bounds[0], bounds[1]));
     return true;
 }
 

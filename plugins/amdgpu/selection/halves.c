@@ -48,10 +48,21 @@ static Half trace_half(CgenContext *context, Half half, bool may_negate) {
     return half;
 }
 
-/* A bit for each source, in each of the four attributes. */
-typedef struct Swizzle {
-    uint32_t high[2], negated[2];
-} Swizzle;
+bool trace_to_word(CgenContext *context, CgenValue *half) {
+    Half traced = trace_half(context, (Half){*half, false, false}, false);
+    *half = traced.word;
+    return traced.is_high;
+}
+
+void emit_swizzled(CgenContext *context, uint32_t operation, CgenOperand *operands, uint32_t count,
+                   const Swizzle *swizzle) {
+    /* The bit of an absent third source is set, as the assembler sets it. */
+    operands[count + 1] = attribute(context, "op_sel_hi", swizzle->high[1] | (count == 2 ? 4 : 0));
+    operands[count + 2] = attribute(context, "op_sel", swizzle->high[0]);
+    operands[count + 3] = attribute(context, "neg_lo", swizzle->negated[0]);
+    operands[count + 4] = attribute(context, "neg_hi", swizzle->negated[1]);
+    emit_operands(context, operation, 0, operands, count + 5);
+}
 
 static CgenOperand packed_source(CgenContext *context, CgenValue value, uint32_t number,
                                  Swizzle *swizzle) {
@@ -83,12 +94,7 @@ static void emit_packed(CgenContext *context, uint32_t operation, CgenValue root
     CgenOperand operands[8] = {result_of(context, root)};
     for (uint32_t number = 0; number < count; number++)
         operands[1 + number] = packed_source(context, sources[number], number, &swizzle);
-    /* The bit of an absent third source is set, as the assembler sets it. */
-    operands[count + 1] = attribute(context, "op_sel_hi", swizzle.high[1] | (count == 2 ? 4 : 0));
-    operands[count + 2] = attribute(context, "op_sel", swizzle.high[0]);
-    operands[count + 3] = attribute(context, "neg_lo", swizzle.negated[0]);
-    operands[count + 4] = attribute(context, "neg_hi", swizzle.negated[1]);
-    emit_operands(context, operation, 0, operands, count + 5);
+    emit_swizzled(context, operation, operands, count, &swizzle);
 }
 
 bool select_packed(CgenContext *context, uint32_t operation, const CgenValue *matched) {

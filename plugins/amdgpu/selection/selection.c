@@ -50,6 +50,21 @@ static CgenUniformity uniformity(CgenContext *context, CgenValue value) {
     }
 }
 
+static CgenValue count_lanes(CgenContext *context, bool only_lower) {
+    uint32_t words = mask_size(context);
+    CgenValue active = INTRINSIC(context, CGEN_INTEGER(32 * words), "amdgpu.ballot",
+                                 ir_constant(context, CGEN_I1, 1));
+    CgenValue count = ir_word(context, 0);
+    for (uint32_t word = 0; word < words; word++) {
+        CgenValue lanes = words == 1 ? active : ir_part(context, CGEN_I32, active, word);
+        count = only_lower ? INTRINSIC(context, CGEN_I32,
+                                       word ? "amdgcn.mbcnt.hi" : "amdgcn.mbcnt.lo", lanes, count)
+                           : ir_binary(context, CGEN_OP_ADD, count,
+                                       ir_unary(context, CGEN_OP_CTPOP, lanes));
+    }
+    return count;
+}
+
 static const char *scalar_load_of(uint32_t bytes) {
     switch (bytes) {
     case 1:
@@ -91,6 +106,11 @@ static bool complete(CgenContext *context, uint32_t hook, uint32_t operation,
         [11] = select_local_access,
         [12] = select_scalar_access,
         [13] = select_scalar_buffer_access,
+        [14] = select_median,
+        [15] = select_with_literal,
+        [16] = select_mixed,
+        [17] = select_clamped,
+        [18] = select_float_pair,
     };
     if (hook >= COUNT_OF(hooks))
         FAIL(context, 0, "a pattern names hook %u, which the amdgpu plugin lacks", hook);
@@ -114,4 +134,5 @@ const CgenSelectionHooks selection_hooks = {
     .steps = find_steps,
     .select = select_value,
     .enter = select_entry,
+    .count_lanes = count_lanes,
 };
