@@ -68,12 +68,12 @@ CgenDemand instruction_footprint(const MachineFunction *machine,
 }
 
 void fail_for_lack_of_registers(const MachineFunction *machine, CgenLocation location,
-                                uint32_t bank) {
+                                uint32_t bank, uint32_t lacking) {
     const Target *target = machine->compilation->target;
-    fail(machine->compilation, location,
-         "this needs more %s registers at once than the %u that the function may use",
-         target_text(target, target->banks[bank].name),
-         mask_count(bank_mask(&machine->allocation->rules.usable, bank)));
+    uint32_t usable = mask_count(bank_mask(&machine->allocation->rules.usable, bank));
+    fail(machine->compilation, location ? location : machine->location,
+         "this needs at least %u %s registers at once, and the function may use %u",
+         usable + lacking, target_text(target, target->banks[bank].name), usable);
 }
 
 static void note_need(Gauge *gauge, uint32_t bank, uint32_t units) {

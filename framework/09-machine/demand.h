@@ -62,8 +62,9 @@ void reserve_register(MachineFunction *machine, uint32_t number);
  * sources. The assignment is sure to succeed if these and all other live units fit. */
 CgenDemand instruction_footprint(const MachineFunction *machine,
                                  const MachineInstruction *instruction);
+/* `lacking` is how many more it would take at least. */
 _Noreturn void fail_for_lack_of_registers(const MachineFunction *machine, CgenLocation location,
-                                          uint32_t bank);
+                                          uint32_t bank, uint32_t lacking);
 /* The occupancy at a demand. Sets `within` as the family's hook does, but to usable registers. */
 uint32_t occupancy_at(const MachineFunction *machine, const CgenDemand *demand,
                       CgenRegisterSet *within);

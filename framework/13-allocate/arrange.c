@@ -414,7 +414,7 @@ void arrange(Assigner *assigner, const MachineInstruction *instruction) {
         failed = stake_claims(&arrangement, true);
     if (failed.units)
         fail_for_lack_of_registers(assigner->machine, instruction->location,
-                                   bank_of(assigner->machine, failed.units->id));
+                                   bank_of(assigner->machine, failed.units->id), 1);
     make_way(&arrangement);
     FOR_EACH_OPERAND(instruction, operand) {
         uint16_t *place = &assigner->places[operand - instruction->operands];

@@ -48,7 +48,7 @@ uint32_t find_any_place(Assigner *assigner, Unit unit, Mask available) {
     if (place == NO_REGISTER)
         place = mask_first(available, bank);
     if (place == NO_REGISTER)
-        fail_for_lack_of_registers(assigner->machine, assigner->machine->location, bank);
+        fail_for_lack_of_registers(assigner->machine, 0, bank, 1);
     pay_for(&assigner->plan, place, 1);
     return place;
 }

@@ -82,7 +82,7 @@ static void write_cycle(Sequencer *sequencer, uint32_t first) {
     else if (has_spare)
         copy_around(sequencer, first);
     else
-        fail_for_lack_of_registers(sequencer->machine, 0, first / BANK_SPAN);
+        fail_for_lack_of_registers(sequencer->machine, 0, first / BANK_SPAN, 1);
 }
 
 static void for_each_target(Sequencer *sequencer, void (*write)(Sequencer *, uint32_t)) {

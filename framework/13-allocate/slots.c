@@ -110,7 +110,7 @@ static void reserve_whole_wave_registers(MachineFunction *machine, uint32_t coun
     Mask available =
         mask_without(bank_mask(&allocation->rules.usable, bank), bank_mask(&named, bank));
     if (mask_is_empty(available))
-        fail_for_lack_of_registers(machine, 0, bank);
+        fail_for_lack_of_registers(machine, 0, bank, 1);
     count = MIN(count, (mask_count(available) + WHOLE_WAVE_SHARE - 1) / WHOLE_WAVE_SHARE);
     uint32_t *registers = NEW_UNSET(machine->arena, uint32_t, count);
     for (uint32_t index = 0; index < count; index++) {

@@ -163,7 +163,9 @@ static void pass_instruction(Spiller *spiller, const MachineInstruction *instruc
     while (spiller->residents.count - pinned + footprint > spiller->capacity) {
         Unit victim = furthest_resident(spiller);
         if (!victim)
-            fail_for_lack_of_registers(spiller->machine, instruction->location, spiller->bank);
+            fail_for_lack_of_registers(spiller->machine, instruction->location, spiller->bank,
+                                       spiller->residents.count - pinned + footprint -
+                                           spiller->capacity);
         evict(spiller, victim);
     }
     append(spiller->machine, &spiller->output, instruction);
@@ -461,7 +463,7 @@ static void spill_bank(MachineFunction *machine, uint32_t bank) {
                        .entry = NEW_ARRAY(arena, Ids, machine->blocks.count),
                        .exit = NEW_ARRAY(arena, Ids, machine->blocks.count)};
     if (spiller.capacity <= TRANSIT_REGISTERS)
-        fail_for_lack_of_registers(machine, 0, bank);
+        fail_for_lack_of_registers(machine, 0, bank, TRANSIT_REGISTERS + 1 - spiller.capacity);
     spiller.units.count = spiller.units.capacity = machine->unit_banks.count;
     spiller.units.items = NEW_ARRAY(arena, SpillUnit, spiller.units.count);
     for (uint32_t number = 0; number < machine->blocks.count; number++)

@@ -10,7 +10,7 @@
 ; CHECK: .amdhsa_private_segment_fixed_size 0
 ; CHECK-LABEL: .amdhsa_kernel many_waves
 ; CHECK: .amdhsa_next_free_vgpr {{(2[89]|3[0-2])$}}
-; ERROR: too-wide.ll:2:{{[0-9]+}}: error: this needs more vgpr registers at once than the 8 that the function may use
+; ERROR: too-wide.ll:2:{{[0-9]+}}: error: this needs at least 16 vgpr registers at once, and the function may use 8
 
 ;--- fits.ll
 define internal void @copy(ptr addrspace(1) %base) alwaysinline {

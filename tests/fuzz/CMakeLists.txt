@@ -18,3 +18,6 @@ add_executable(test-no-memory no_memory.c)
 target_link_libraries(test-no-memory PRIVATE cgen-internals)
 target_link_options(test-no-memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 add_test(NAME fuzz/no-memory COMMAND test-no-memory)
+
+add_test(NAME fuzz/stress
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/stress ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} 45)

@@ -18,14 +18,31 @@ void die(const char *format, ...) {
     exit(1);
 }
 
+/* GLib's function for this has no limit, and cannot read a socket, which some programs' pipes are.
+ */
 CgenSource read_input(const char *path) {
+    enum { LARGEST = 1 << 30, FIRST_ROOM = 1 << 16 };
     bool is_standard = g_str_equal(path, "-");
-    char *bytes;
-    size_t size;
-    GError *error = NULL;
-    if (!g_file_get_contents(is_standard ? "/dev/stdin" : path, &bytes, &size, &error))
-        die("%s", error->message);
-    return (CgenSource){is_standard ? "<stdin>" : path, bytes, size + 1};
+    const char *name = is_standard ? "<stdin>" : path;
+    FILE *stream = is_standard ? stdin : fopen(path, "rb");
+    struct stat status;
+    if (!stream || fstat(fileno(stream), &status))
+        die("cannot read %s: %s", name, strerror(errno));
+    char *bytes = NULL;
+    size_t size = 0;
+    do {
+        size_t expected = MAX(size, (size_t)status.st_size);
+        if (expected > LARGEST)
+            die("%s is larger than the limit of 1 GiB", name);
+        size_t room = MIN(MAX(2 * size, expected), LARGEST) + FIRST_ROOM;
+        bytes = g_try_realloc(bytes, room);
+        size += bytes ? fread(bytes + size, 1, room - size, stream) : 0;
+        if (!bytes || ferror(stream))
+            die("cannot read %s: %s", name, strerror(errno));
+    } while (!feof(stream));
+    fclose(stream);
+    bytes[size] = '\0';
+    return (CgenSource){name, bytes, size + 1};
 }
 
 CgenSource map_input(const char *path, GBytes **owner) {
