@@ -2,7 +2,8 @@
  *
  * The memory that a kernel shares with the outside is divided into regions, one for each `noalias`
  * parameter and one for all the rest. A pointer has the set of regions that it may point into.
- * Barriers and fences write nothing: what they make visible is a write elsewhere in the kernel. */
+ * Barriers and fences write nothing themselves. But other waves may have taken another path, so
+ * each hands over whatever can have been written before any of them. */
 #include "05-simplify/passes.h"
 #include "05-simplify/pointers.h"
 
@@ -18,6 +19,7 @@ typedef struct Clobbers {
     uint64_t escaped;
     uint64_t *written; /* by Block: on some path from the entry to its end */
     uint64_t written_anywhere;
+    uint64_t handed_over;
     Ids derived;
     Ids accesses; /* all that reads or writes shared memory, in the graph's order */
 } Clobbers;
@@ -97,6 +99,16 @@ static bool may_synchronise(const Node *access) {
                      ordering != CGEN_ORDER_RELEASE;
 }
 
+/* A barrier, a fence, or an access that acts as one. */
+static bool hands_over(const Function *function, const Node *node) {
+    if (is_address_operand(node, 0))
+        return node->detail.access.ordering >= CGEN_ORDER_ACQUIRE;
+    uint32_t barrier = CGEN_OPERATOR_CONVERGENT | CGEN_OPERATOR_HAS_EFFECTS;
+    return node->operation == CGEN_OP_FENCE || node->operation == CGEN_OP_CALL ||
+           node->operation == CGEN_OP_INLINE_ASSEMBLY ||
+           (operator_properties(function->compilation, node->operation) & barrier) == barrier;
+}
+
 static uint64_t regions_written(const Clobbers *clobbers, const Node *node) {
     const Function *function = clobbers->function;
     uint64_t untraced = THE_REST | clobbers->escaped;
@@ -143,6 +155,26 @@ static bool spread_writes(Clobbers *clobbers) {
     return false;
 }
 
+static bool spread_handed_over(Clobbers *clobbers) {
+    Ids blocks = {0};
+    Block block = 0;
+    uint64_t written = 0;
+    for (uint32_t index = 0; index < clobbers->accesses.count; index++) {
+        const Instruction *access =
+            instruction_at(clobbers->function, clobbers->accesses.items[index]);
+        if (access->block != block)
+            written = written_before(clobbers, block = access->block);
+        written |= regions_written(clobbers, &access->node);
+        if (hands_over(clobbers->function, &access->node)) {
+            clobbers->handed_over |= written;
+            PUSH(scratch_of(clobbers->function), blocks, block);
+        }
+    }
+    for (uint32_t index = 0; index < blocks.count; index++)
+        clobbers->written[blocks.items[index]] |= clobbers->handed_over;
+    return !clobbers->handed_over || spread_writes(clobbers);
+}
+
 static void mark_unclobbered(const Clobbers *clobbers) {
     Block block = 0;
     uint64_t written = 0;
@@ -152,7 +184,8 @@ static void mark_unclobbered(const Clobbers *clobbers) {
         if (access->block != block)
             written = written_before(clobbers, block = access->block);
         if (node->operation != CGEN_OP_LOAD || !is_plain_access(node)) {
-            written |= regions_written(clobbers, node);
+            written |= regions_written(clobbers, node) |
+                       (hands_over(clobbers->function, node) ? clobbers->handed_over : 0);
         } else if (node->detail.access.space ==
                    clobbers->function->compilation->module->global_space) {
             uint64_t regions = regions_of(clobbers, node->operands[0]);
@@ -193,6 +226,6 @@ void mark_loads(Function *function, const Graph *graph) {
         clobbers.written[access->block] |= regions_written(&clobbers, &access->node);
         clobbers.written_anywhere |= clobbers.written[access->block];
     }
-    if (spread_writes(&clobbers))
+    if (spread_writes(&clobbers) && spread_handed_over(&clobbers))
         mark_unclobbered(&clobbers);
 }

@@ -11,6 +11,7 @@ typedef struct Range {
     Block lowest;      /* that dominates all its uses so far */
     Block required;    /* where a user that was hoisted past it has gone, or 0 */
     uint32_t last_use; /* the latest position of a block that uses it */
+    bool is_hoisted;
 } Range;
 
 typedef struct Mover {
@@ -107,12 +108,16 @@ static Block place_in_branch(const Mover *mover, Value value, Block block) {
     return 0;
 }
 
-static void hoist(Mover *mover, Value value, Block target) {
+/* A value goes all the way at once. It must arrive after its users, since it goes before them. */
+static Block hoist(Mover *mover, Value value, Block target) {
+    for (Block higher; (higher = place_before_loop(mover, value, target));)
+        target = higher;
     Value *first = &mover->first_hoisted[target];
     cursor_before(mover->function, *first ? *first : terminator_of(mover->function, target));
     value_move_to_cursor(mover->function, value);
     *first = value;
-    mover->ranges[value].required = 0;
+    mover->ranges[value].is_hoisted = true;
+    return target;
 }
 
 static void sink(Function *function, Value value, Block target) {
@@ -127,7 +132,7 @@ static void sink(Function *function, Value value, Block target) {
 static void place(Mover *mover, Value value, Block block) {
     Block target = mover->ranges[value].required;
     if (target || (target = place_before_loop(mover, value, block)))
-        hoist(mover, value, target);
+        target = hoist(mover, value, target);
     else if ((target = place_in_branch(mover, value, block)))
         sink(mover->function, value, target);
     const Node *node = node_at(mover->function, value);
@@ -148,7 +153,8 @@ void move_values(Function *function, const Graph *graph) {
         FOR_EACH_VALUE_BACKWARD(function, graph->order.items[position], value) {
             if (is_operation(function, value, CGEN_OP_PHI))
                 break;
-            place(&mover, value, graph->order.items[position]);
+            if (!mover.ranges[value].is_hoisted)
+                place(&mover, value, graph->order.items[position]);
         }
     }
 }

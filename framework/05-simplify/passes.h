@@ -21,6 +21,8 @@ void place_stack_objects(Function *function);
 bool promote_stack_objects(Function *function, const Graph *graph);
 /* Makes accesses through generic pointers use the space that these point into. */
 bool infer_spaces(Function *function, const Graph *graph);
+/* Makes what each FREEZE takes a defined value. */
+void define_frozen_values(Function *function);
 /* Marks loads as invariant or unclobbered. */
 void mark_loads(Function *function, const Graph *graph);
 /* Drops the work that goes into bits which nothing reads. */

@@ -11,14 +11,17 @@ void simplify_function(Compilation *compilation) {
     Function *function = compilation->function;
     place_stack_objects(function);
     Graph graph = tidy_blocks(function);
-    if (!compilation->options.optimisation)
+    if (!compilation->options.optimisation) {
+        define_frozen_values(function);
         return;
+    }
     for (uint32_t round = 0; round < PROMOTION_ROUNDS && promote_stack_objects(function, &graph);
          round++) {
         if (fold_function(function, &graph))
             graph = tidy_blocks(function);
         remove_dead_values(function);
     }
+    define_frozen_values(function);
     if (infer_spaces(function, &graph))
         remove_dead_values(function);
     mark_loads(function, &graph);

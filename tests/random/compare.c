@@ -1,3 +1,5 @@
+/* The host's run says what each program must write. Programs are judged in a child process, which
+ * is replaced if one of them kills it. */
 #include "compare.h"
 #include "runs.h"
 
@@ -19,9 +21,12 @@ typedef struct Progress {
 
 typedef struct Batch {
     const Trial *trial;
-    Program *programs;
+    const Program *programs;
     int count;
+    bool asks_llc;
+    bool is_hasty; /* as `library` was compiled */
     void *library;
+    GBytes *llc_code;
     CgenSession *session;
     Progress *progress; /* shared with the process that does the work */
 } Batch;
@@ -87,39 +92,64 @@ static char *try_cgen(const Batch *batch, const Program *program) {
         return try_code(batch, program, batch->trial->code);
     batch->progress->stage = "cgen";
     g_autoptr(GBytes) code = NULL;
-    char *complaint = compile_with_cgen(batch->session, program, &code);
+    g_autoptr(GString) text = g_string_new(program->text->str);
+    char *complaint = batch->trial->passes ? run_passes(text, batch->trial->passes) : NULL;
+    if (!complaint)
+        complaint = compile_with_cgen(batch->session, program, text, &code);
     return complaint ? complaint : try_code(batch, program, code);
 }
 
 static char *try_llc(const Batch *batch, const Program *program) {
-    g_autoptr(GBytes) code = NULL;
-    char *complaint = compile_with_llc(program, 1, &code);
-    if (!complaint)
-        complaint = try_code(batch, program, code);
-    ++*(complaint ? &batch->trial->tally->llc_differed : &batch->trial->tally->llc_agreed);
+    g_autoptr(GBytes) code = batch->llc_code ? g_bytes_ref(batch->llc_code) : NULL;
+    char *complaint = code ? NULL : compile_with_llc(program, 1, &code);
+    return complaint ? complaint : try_code(batch, program, code);
+}
+
+static void expect(const Batch *batch, const Program *program, void *library) {
+    batch->progress->stage = "host";
+    run_on_host(program, (HostKernel *)dlsym(library, program->kernel), reset(&expected, program));
+}
+
+static char *expect_carefully(const Batch *batch, const Program *program) {
+    batch->progress->stage = "host";
+    void *library;
+    char *complaint = compile_for_host(program, 1, false, &library);
+    if (!complaint) {
+        expect(batch, program, library);
+        dlclose(library);
+    }
     return complaint;
 }
 
-static void judge(const Batch *batch, Program *program) {
-    const Trial *trial = batch->trial;
-    batch->progress->stage = "host";
+static void pass(const Batch *batch, const Program *program) {
+    Tally *tally = batch->trial->tally;
+    g_autofree char *opinion = batch->asks_llc ? try_llc(batch, program) : NULL;
+    if (opinion)
+        printf("note: only llc fails for seed %" PRIu64 ": %s\n", program->seed, opinion);
+    if (batch->asks_llc)
+        ++*(opinion ? &tally->llc_differed : &tally->llc_agreed);
+    tally->passed++;
+}
+
+static void judge(const Batch *batch, const Program *program) {
     prepare(program);
-    run_on_host(program, (HostKernel *)dlsym(batch->library, program->kernel),
-                reset(&expected, program));
-    g_autofree char *complaint = trial->passes ? run_passes(program, trial->passes) : NULL;
-    if (!complaint)
-        complaint = try_cgen(batch, program);
-    const char *stage = batch->progress->stage;
-    g_autofree char *opinion = complaint || trial->asks_llc ? try_llc(batch, program) : NULL;
-    if (complaint) {
-        g_autofree char *both = g_strdup_printf("%s\n    llc's code: %s", complaint,
-                                                opinion ? opinion : "as on the host");
-        report(trial, program, stage, both);
+    expect(batch, program, batch->library);
+    char *complaint = try_cgen(batch, program);
+    if (complaint && batch->is_hasty) {
+        g_free(complaint);
+        complaint = expect_carefully(batch, program);
+        complaint = complaint ? complaint : try_cgen(batch, program);
+    }
+    if (!complaint) {
+        pass(batch, program);
         return;
     }
-    if (opinion)
-        printf("seed %" PRIu64 ": only llc's code differs: %s\n", program->seed, opinion);
-    trial->tally->passed++;
+    const char *stage = batch->progress->stage;
+    g_autofree char *opinion = try_llc(batch, program);
+    g_autofree char *both =
+        g_strdup_printf("%s\n    llc's code: %s", complaint, opinion ? opinion : "as on the host");
+    report(batch->trial, program, stage, both);
+    g_free(complaint);
 }
 
 static _Noreturn void judge_the_rest(const Batch *batch) {
@@ -142,21 +172,29 @@ static void judge_in_children(const Batch *batch) {
     }
 }
 
-void judge_batch(const Trial *trial, Program *programs, int count) {
-    Batch batch = {.trial = trial, .programs = programs, .count = count};
-    g_autofree char *complaint = compile_for_host(programs, count, &batch.library);
-    if (complaint && count == 1) {
+static void judge_compiled(Batch *batch) {
+    /* If llc fails on the batch, it gets each program alone. */
+    if (batch->asks_llc)
+        g_free(compile_with_llc(batch->programs, batch->count, &batch->llc_code));
+    batch->session = cgen_session_new();
+    batch->progress =
+        mmap(NULL, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    judge_in_children(batch);
+    munmap(batch->progress, sizeof(Progress));
+    cgen_session_free(batch->session);
+    g_bytes_unref(batch->llc_code);
+    dlclose(batch->library);
+}
+
+void judge_batch(const Trial *trial, const Program *programs, int count, bool asks_llc) {
+    Batch batch = {trial, programs, count, .asks_llc = asks_llc, .is_hasty = count > 1};
+    g_autofree char *complaint = compile_for_host(programs, count, batch.is_hasty, &batch.library);
+    if (!complaint) {
+        judge_compiled(&batch);
+    } else if (count == 1) {
         report(trial, programs, "host", complaint);
-    } else if (complaint) {
-        judge_batch(trial, programs, count / 2);
-        judge_batch(trial, programs + count / 2, count - count / 2);
     } else {
-        batch.session = cgen_session_new();
-        batch.progress =
-            mmap(NULL, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        judge_in_children(&batch);
-        munmap(batch.progress, sizeof(Progress));
-        cgen_session_free(batch.session);
-        dlclose(batch.library);
+        judge_batch(trial, programs, count / 2, asks_llc);
+        judge_batch(trial, programs + count / 2, count - count / 2, asks_llc);
     }
 }

@@ -16,10 +16,10 @@ typedef struct Trial {
     const char *command; /* that repeats a seed, if the seed is added */
     const char *passes;  /* of opt, for the IR that cgen gets; or NULL */
     GBytes *code;        /* to run in place of cgen's, or NULL */
-    bool asks_llc;       /* also where lanes do not interact */
 } Trial;
 
-/* Prints each failure. A crash or a hang is one too. */
-void judge_batch(const Trial *, Program *programs, int count);
+/* Prints each failure. A crash or a hang is one too. If llc's code is to run as well, all programs
+ * are for one chip. */
+void judge_batch(const Trial *, const Program *programs, int count, bool asks_llc);
 
 #endif

@@ -12,14 +12,15 @@ static char *complaint_of(const CgenResult *result) {
     return NULL;
 }
 
-char *compile_with_cgen(CgenSession *session, const Program *program, GBytes **code) {
+char *compile_with_cgen(CgenSession *session, const Program *program, const GString *text,
+                        GBytes **code) {
     CgenOptions options = {.size = sizeof options,
                            .output = CGEN_OUTPUT_LOADABLE,
                            .level = CGEN_LEVEL_O0 + program->level,
                            .verify = true,
                            .processor = program->chip->processor,
                            .features = program->chip->features};
-    CgenSource source = {program->kernel, program->text->str, program->text->len + 1};
+    CgenSource source = {program->kernel, text->str, text->len + 1};
     CgenResult *result = cgen_compile(session, &options, &source);
     char *complaint = complaint_of(result);
     *code = g_bytes_new(result->output, result->output_size);

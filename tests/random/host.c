@@ -171,7 +171,6 @@ static uint32_t select_in_row(int lane, uint64_t low, uint64_t high) {
     return a
 
 typedef uint8_t i1;
-typedef uint16_t i16;
 typedef uint32_t i32;
 typedef uint64_t i64;
 
@@ -185,7 +184,6 @@ typedef uint64_t i64;
     X(low, "mbcnt.lo", i32, (i32 mask, i32 sum), "i32, i32", return sum + count_below(mask))       \
     X(high, "mbcnt.hi", i32, (i32 mask, i32 sum), "i32, i32",                                      \
       return sum + count_below((i64)mask << 32))                                                   \
-    X(first16, "readfirstlane.i16", i16, (i16 value), "i16", MEET(value); return first_value())    \
     X(first32, "readfirstlane.i32", i32, (i32 value), "i32", MEET(value); return first_value())    \
     X(first64, "readfirstlane.i64", i64, (i64 value), "i64", MEET(value); return first_value())    \
     X(read32, "readlane.i32", i32, (i32 value, i32 lane), "i32, i32", MEET(value);                 \

@@ -9,12 +9,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { BATCH_SIZE = 250 };
+enum { BATCH_SIZE = 300, LLC_BATCH_SIZE = 60 };
 
 static gint64 first, count = 1;
 static int jobs = 1, scale = 1;
-static gboolean prints, asks_llc;
-static char *passes, *source_file, *code_file;
+static gboolean prints;
+static char *passes, *source_file, *code_file, *llc_share = "lanes";
 
 static const GOptionEntry entries[] = {
     {"first", 0, 0, G_OPTION_ARG_INT64, &first, "The first seed; 0", "SEED"},
@@ -22,7 +22,8 @@ static const GOptionEntry entries[] = {
     {"jobs", 0, 0, G_OPTION_ARG_INT, &jobs, "How many processes work at once; 1", "N"},
     {"scale", 0, 0, G_OPTION_ARG_INT, &scale, "Make programs N times as long", "N"},
     {"passes", 0, 0, G_OPTION_ARG_STRING, &passes, "Give cgen what opt makes of them", "PASSES"},
-    {"llc", 0, 0, G_OPTION_ARG_NONE, &asks_llc, "Run llc's code for every program too", NULL},
+    {"llc", 0, 0, G_OPTION_ARG_STRING, &llc_share, "For which programs llc's code runs too; lanes",
+     "none|lanes|all"},
     {"print", 0, 0, G_OPTION_ARG_NONE, &prints, "Print the first program, and run none", NULL},
     {"source", 0, 0, G_OPTION_ARG_FILENAME, &source_file, "Take this IR for the seed's", "FILE"},
     {"code", 0, 0, G_OPTION_ARG_FILENAME, &code_file, "Take this code object for cgen's", "FILE"},
@@ -49,19 +50,47 @@ static void print_program(void) {
     g_string_free(program.text, true);
 }
 
-static void run_batch(const Trial *trial, uint64_t seed, int size, GBytes *source) {
-    Program programs[BATCH_SIZE];
-    for (int i = 0; i < size; i++) {
-        programs[i] = generate_program(seed + i, scale);
-        if (source)
-            g_string_assign(programs[i].text, g_bytes_get_data(source, NULL));
-        trial->tally->instructions += programs[i].instructions;
-        for (int trait = 0; trait < TRAIT_COUNT; trait++)
-            trial->tally->traits[trait] += has_trait(&programs[i], trait);
+static void run_batch(const Trial *trial, GArray *batch, bool asks_llc) {
+    if (batch->len)
+        judge_batch(trial, (Program *)batch->data, (int)batch->len, asks_llc);
+    for (guint i = 0; i < batch->len; i++)
+        g_string_free(g_array_index(batch, Program, i).text, true);
+    g_array_set_size(batch, 0);
+}
+
+static Program next_program(Tally *tally, uint64_t seed, GBytes *source) {
+    Program program = generate_program(seed, scale);
+    if (source)
+        g_string_assign(program.text, g_bytes_get_data(source, NULL));
+    tally->instructions += program.instructions;
+    for (int trait = 0; trait < TRAIT_COUNT; trait++)
+        tally->traits[trait] += has_trait(&program, trait);
+    return program;
+}
+
+static bool needs_llc(const Program *program) {
+    return g_str_equal(llc_share, "all") ||
+           (g_str_equal(llc_share, "lanes") && has_trait(program, TRAIT_LANES));
+}
+
+/* Programs wait in batches: one for each chip if llc gets them too, and one for all others. */
+static void run_programs(const Trial *trial, int job, GBytes *source) {
+    g_autoptr(GHashTable) batches =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (gint64 index = job; index < count; index += jobs) {
+        Program program = next_program(trial->tally, first + index, source);
+        void *chip = needs_llc(&program) ? (void *)program.chip : NULL;
+        GArray *batch = g_hash_table_lookup(batches, chip);
+        if (!batch)
+            g_hash_table_insert(batches, chip, batch = g_array_new(false, false, sizeof program));
+        g_array_append_val(batch, program);
+        if (batch->len * scale >= (chip ? LLC_BATCH_SIZE : BATCH_SIZE))
+            run_batch(trial, batch, chip);
     }
-    judge_batch(trial, programs, size);
-    for (int i = 0; i < size; i++)
-        g_string_free(programs[i].text, true);
+    GHashTableIter rest;
+    g_hash_table_iter_init(&rest, batches);
+    for (void *chip, *batch; g_hash_table_iter_next(&rest, &chip, &batch);)
+        run_batch(trial, batch, chip);
 }
 
 static void remove_folder(const char *path) {
@@ -75,9 +104,7 @@ static _Noreturn void work(const Trial *trial, int job, GBytes *source) {
     char *folder = g_dir_make_tmp("random-programs-XXXXXX", NULL);
     if (!folder || g_chdir(folder))
         quit("cannot make a temporary folder");
-    gint64 size = CLAMP((count + jobs - 1) / jobs, 1, MAX(BATCH_SIZE / scale, 1));
-    for (gint64 done = job * size; done < count; done += jobs * size)
-        run_batch(trial, first + done, (int)MIN(size, count - done), source);
+    run_programs(trial, job, source);
     remove_folder(folder);
     _exit(0);
 }
@@ -111,6 +138,8 @@ int main(int argc, char **argv) {
         quit(error->message);
     if (argc > 1 || first < 0 || count < 1 || jobs < 1 || scale < 1)
         quit("it takes only options, with positive numbers; see --help");
+    if (!g_strv_contains((const char *[]){"none", "lanes", "all", NULL}, llc_share))
+        quit("--llc takes none, lanes or all");
     if (prints) {
         print_program();
         return 0;
@@ -122,7 +151,7 @@ int main(int argc, char **argv) {
         mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     for (int job = 0; job < jobs; job++)
         if (fork() == 0)
-            work(&(Trial){tally, command, passes, code, asks_llc}, job, source);
+            work(&(Trial){tally, command, passes, code}, job, source);
     while (wait(NULL) > 0)
         continue;
     summarise(tally);

@@ -17,11 +17,12 @@ typedef void HostKernel(const void *input, void *output, uint32_t first, uint32_
 
 /* ---- tools.c: LLVM's programs. They work in the current folder. ---- */
 
-/* Compiles the programs together for the host, into a library for `dlsym`. */
-char *compile_for_host(const Program *programs, int count, void **library);
+/* Compiles the programs together for the host, into a library for `dlsym`. Haste saves a
+ * quarter of the time, but gives an error or wrong code for a rare program. */
+char *compile_for_host(const Program *programs, int count, bool is_hasty, void **library);
 /* Compiles programs that are all for one chip into a code object. */
 char *compile_with_llc(const Program *programs, int count, GBytes **code);
-char *run_passes(Program *, const char *passes);
+char *run_passes(GString *text, const char *passes);
 
 /* ---- host.c ---- */
 
@@ -31,7 +32,7 @@ void run_on_host(const Program *, HostKernel *, Buffers *);
 
 /* ---- device.c ---- */
 
-char *compile_with_cgen(CgenSession *, const Program *, GBytes **code);
+char *compile_with_cgen(CgenSession *, const Program *, const GString *text, GBytes **code);
 char *simulate(CgenSession *, const Program *, GBytes *code, Buffers *);
 
 #endif

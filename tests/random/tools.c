@@ -3,6 +3,7 @@
 #include "runs.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,7 +18,9 @@ __attribute__((format(printf, 1, 2))) static char *run_tool(const char *format, 
     if (g_spawn_command_line_sync(command, NULL, &errors, &status, &error) &&
         g_spawn_check_wait_status(status, &error))
         return NULL;
-    return g_strdup_printf("%s: %.400s", command, errors && *errors ? errors : error->message);
+    char *cause = errors && *errors ? errors : error->message;
+    return g_strdup_printf("%.*s: %.*s", (int)strcspn(command, " "), command,
+                           (int)strcspn(cause, "\n"), cause);
 }
 
 static void write_module(const GString *text) {
@@ -34,7 +37,7 @@ static const char *const host_words[][2] = {{"amdgpu_kernel ", ""},
                                             {"\ndeclare ", "\n; "},
                                             {"\ntarget ", "\n; "}};
 
-char *compile_for_host(const Program *programs, int count, void **library) {
+char *compile_for_host(const Program *programs, int count, bool is_hasty, void **library) {
     g_autoptr(GString) module = g_string_new(host_declarations);
     for (int i = 0; i < count; i++) {
         g_autoptr(GString) text = g_string_new(programs[i].text->str);
@@ -43,12 +46,15 @@ char *compile_for_host(const Program *programs, int count, void **library) {
         g_string_append(module, text->str);
     }
     write_module(module);
-    char *complaint = run_tool("llc-22 -O0 -mcpu=native -relocation-model=pic -disable-verify "
-                               "-combiner-disabled -filetype=obj module.ll -o host.o");
+    char *complaint = run_tool("llc-22 -O0 -mcpu=native -relocation-model=pic -disable-verify %s "
+                               "-filetype=obj module.ll -o host.o",
+                               is_hasty ? "-combiner-disabled" : "");
     if (complaint || (complaint = run_tool("cc -shared host.o -lm -o host.so")))
         return complaint;
-    *library = dlopen("./host.so", RTLD_NOW);
-    unlink("host.so");
+    /* The loader knows a library by its name, and one of each kind may be open. */
+    const char *name = is_hasty ? "./hasty.so" : "./careful.so";
+    rename("host.so", name);
+    *library = dlopen(name, RTLD_NOW);
     return *library ? NULL : g_strdup(dlerror());
 }
 
@@ -60,7 +66,7 @@ char *compile_with_llc(const Program *programs, int count, GBytes **code) {
     g_string_replace(module, "\"amdgpu-num-", "\"unused-", 0);
     write_module(module);
     char *complaint = run_tool("llc-22 -O1 -mtriple=amdgcn-amd-amdhsa -mcpu=%s -mattr=%s "
-                               "-filetype=obj module.ll -o llc.o",
+                               "-disable-symbolication -filetype=obj module.ll -o llc.o",
                                programs->chip->processor, programs->chip->features);
     if (complaint || (complaint = run_tool("ld.lld-22 -shared llc.o -o llc.hsaco")))
         return complaint;
@@ -72,12 +78,12 @@ char *compile_with_llc(const Program *programs, int count, GBytes **code) {
     return NULL;
 }
 
-char *run_passes(Program *program, const char *passes) {
-    write_module(program->text);
-    g_autofree char *quoted = g_shell_quote(passes), *text = NULL;
+char *run_passes(GString *text, const char *passes) {
+    write_module(text);
+    g_autofree char *quoted = g_shell_quote(passes), *result = NULL;
     char *complaint =
         run_tool("opt-22 -S -mtriple=amdgcn-amd-amdhsa -passes=%s module.ll -o opt.ll", quoted);
-    if (!complaint && g_file_get_contents("opt.ll", &text, NULL, NULL))
-        g_string_assign(program->text, text);
+    if (!complaint && g_file_get_contents("opt.ll", &result, NULL, NULL))
+        g_string_assign(text, result);
     return complaint;
 }

@@ -64,3 +64,28 @@ consume:
   store i32 %value, ptr addrspace(3) %flag
   ret void
 }
+
+; The first wave meets the others at a barrier that lies on another path.
+; CHECK-LABEL: @sibling_barrier
+; CHECK: load {{.*}} align 4{{$}}
+; CHECK: load {{.*}} invariant unclobbered{{$}}
+define amdgpu_kernel void @sibling_barrier(ptr addrspace(1) noalias %p, ptr addrspace(1) %q,
+                                           ptr addrspace(3) %out) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %first = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %id)
+  %produces = icmp eq i32 %first, 0
+  br i1 %produces, label %produce, label %consume
+produce:
+  store i32 7, ptr addrspace(1) %p
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  ret void
+consume:
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %value = load i32, ptr addrspace(1) %p
+  %other = load i32, ptr addrspace(1) %q
+  %sum = add i32 %value, %other
+  store i32 %sum, ptr addrspace(3) %out
+  ret void
+}

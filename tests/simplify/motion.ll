@@ -53,3 +53,27 @@ exit:
   %result = phi i32 [ %a, %entry ], [ %more, %then ]
   ret i32 %result
 }
+
+; A value that one user takes out of two loops at once stays ahead of a user that follows later.
+; CHECK-LABEL: @two_loops
+; CHECK: = xor
+; CHECK: = mul
+; CHECK: br
+define void @two_loops(ptr addrspace(3) %p, i32 %a, i1 %again, i1 %more) {
+entry:
+  br label %outer
+outer:
+  store volatile i32 0, ptr addrspace(3) %p
+  br label %inner
+inner:
+  %shared = xor i32 %a, 77
+  %product = mul i32 %shared, %a
+  store volatile i32 %product, ptr addrspace(3) %p
+  br i1 %again, label %inner, label %latch
+latch:
+  %late = lshr i32 %shared, %a
+  store volatile i32 %late, ptr addrspace(3) %p
+  br i1 %more, label %outer, label %exit
+exit:
+  ret void
+}

@@ -218,9 +218,9 @@ static Value read_member(Body *body, bool inserts) {
 }
 
 static Value read_address(Body *body) {
-    enum { IN_BOUNDS_OR_NO_SIGNED_WRAP = 3, NO_UNSIGNED_WRAP = 4 };
+    enum { IN_BOUNDS = 1, NO_UNSIGNED_WRAP = 4 };
     uint64_t coded = take_operand(&body->record);
-    uint32_t flags = (coded & IN_BOUNDS_OR_NO_SIGNED_WRAP ? CGEN_FLAG_NO_SIGNED_WRAP : 0) |
+    uint32_t flags = (coded & IN_BOUNDS ? CGEN_FLAG_NO_SIGNED_WRAP : 0) |
                      (coded & NO_UNSIGNED_WRAP ? CGEN_FLAG_NO_UNSIGNED_WRAP : 0);
     Type indexed = take_type(body->bitcode, &body->record);
     do

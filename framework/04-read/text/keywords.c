@@ -91,7 +91,7 @@ static const struct {
     {"nuw", {KEYWORD_FLAG, CGEN_FLAG_NO_UNSIGNED_WRAP}},
     {"nsw", {KEYWORD_FLAG, CGEN_FLAG_NO_SIGNED_WRAP}},
     {"inbounds", {KEYWORD_FLAG, CGEN_FLAG_NO_SIGNED_WRAP}},
-    {"nusw", {KEYWORD_FLAG, CGEN_FLAG_NO_SIGNED_WRAP}},
+    {"nusw", {KEYWORD_FLAG, 0}}, /* less than what the flag of "inbounds" promises */
     {"exact", {KEYWORD_FLAG, CGEN_FLAG_EXACT}},
     {"disjoint", {KEYWORD_FLAG, CGEN_FLAG_DISJOINT}},
     {"nneg", {KEYWORD_FLAG, CGEN_FLAG_NOT_NEGATIVE}},

@@ -25,7 +25,7 @@ static Value count_below(Generator *g) {
 }
 
 static Value read_first(Generator *g) {
-    Value value = operand(g, INT(ONE_OF(g, 32, 32, 64, 16)), 1);
+    Value value = operand(g, INT(ONE_OF(g, 32, 32, 64)), 1);
     g->is_uniform = true;
     return emit(g, value.type, CALL "readfirstlane.%M(%V)", value.type, value.type, value);
 }
@@ -92,13 +92,14 @@ static Value permute_rows(Generator *g) {
                 WORD_OF(g, "permlane16", "permlanex16"), source, source, selectors);
 }
 
+/* llc 22 cannot compile the reductions for gfx7. */
 static const struct {
     Value (*write)(Generator *);
     int generation;
     bool needs_everyone;
 } operations[] = {
     {ballot, 7, false},       {ballot, 7, false},   {count_below, 7, false},
-    {read_first, 7, false},   {reduce, 7, false},   {move_in_rows, 8, false},
+    {read_first, 7, false},   {reduce, 8, false},   {move_in_rows, 8, false},
     {move_in_rows, 8, false}, {read_lane, 7, true}, {write_lane, 7, true},
     {swizzle, 7, true},       {permute, 8, true},   {permute_rows, 10, true},
 };

@@ -147,7 +147,9 @@ Value own_place(Generator *g, int bytes, int alignment) {
     int detour = ONE_OF(g, 1, -1, 16, -16, 256, -1024, 4096, -5000, 70000);
     index = emit(g, INT(32), "add %s %V, %d", WORD_OF(g, "", "nsw"), index, -detour);
     base = emit(g, base.type, "getelementptr [%d x i8], %V, %V", alignment, base, index);
-    return emit(g, base.type, "getelementptr i8, %V, i32 %d", base, detour * alignment + offset);
+    const char *flags = base.type.bits <= GLOBAL ? WORD_OF(g, "", "nusw") : "";
+    return emit(g, base.type, "getelementptr %s i8, %V, i32 %d", flags, base,
+                detour * alignment + offset);
 }
 
 static Type integer_type(Generator *g) {

@@ -36,7 +36,7 @@ static const Chip rarer_chips[] = {{"gfx906", "", 9, 64}, {"gfx950", "", 9, 64}}
 static const int trait_shares[TRAIT_COUNT] = {
     [TRAIT_LOOP] = 70,    [TRAIT_GRAPH] = 35,   [TRAIT_EXIT] = 40,    [TRAIT_ODD_WIDTH] = 25,
     [TRAIT_REAL] = 40,    [TRAIT_VECTOR] = 35,  [TRAIT_POINTER] = 30, [TRAIT_LDS] = 30,
-    [TRAIT_BARRIER] = 25, [TRAIT_STACK] = 30,   [TRAIT_ATOMIC] = 30,  [TRAIT_LANES] = 15,
+    [TRAIT_BARRIER] = 25, [TRAIT_STACK] = 30,   [TRAIT_ATOMIC] = 30,  [TRAIT_LANES] = 11,
     [TRAIT_CALL] = 20,    [TRAIT_PRESSURE] = 30};
 
 static bool value_statement(Generator *g) {
@@ -198,7 +198,8 @@ Program generate_program(uint64_t seed, int scale) {
     choose_setting(g);
     declare_lds(g, "local", SPAN);
     declare_lds(g, "exchange", 4);
-    int size = scale * ONE_OF(g, 50, 80, 120, 160, 300);
+    /* llc compiles those with lane operations too, which takes longer than all the rest. */
+    int size = scale * ONE_OF(g, 50, 80, 120, 160, allows(g, TRAIT_LANES) ? 80 : 300);
     if (allows(g, TRAIT_CALL)) {
         choose_signature(g);
         for (int count = ONE_OF(g, 1, 1, 2, MOST_CALLEES); count > 0; count--)
