@@ -32,9 +32,15 @@ Value reader_resize(Reader *reader, Value value, uint32_t width, CgenOperator ex
     return READER_ADD(reader, width < CGEN_WIDTH_OF(from) ? CGEN_OP_TRUNC : extension, to, value);
 }
 
+/* No target need have the predicates `false` and `true`. Adding the node checks its types. */
 static Value add_comparison(Reader *reader, Node node) {
+    enum { ALWAYS = CGEN_LESS | CGEN_EQUAL | CGEN_GREATER | CGEN_UNORDERED };
+    uint32_t predicate = node.detail.predicate;
+    bool is_constant = node.operation == CGEN_OP_FCMP && (!predicate || predicate == ALWAYS);
+    node.detail.predicate = is_constant ? CGEN_EQUAL : predicate;
     node.type = as_long_as(CGEN_I1, type_of(reader->function, node.operands[0]));
-    return reader_add(reader, &node);
+    Value value = reader_add(reader, &node);
+    return is_constant ? reader_number(reader, node.type, predicate == ALWAYS) : value;
 }
 
 Value reader_compare(Reader *reader, uint32_t predicate, Value left, Value right) {
