@@ -259,7 +259,8 @@ bool token_is_range(const char *token, Range *range) {
     if (!end)
         return false;
     range->last = range->first;
-    return !*end || (g_str_has_prefix(end, "..") && token_is_number(end + 2, &range->last));
+    return (!*end || (g_str_has_prefix(end, "..") && token_is_number(end + 2, &range->last))) &&
+           range->first == (int32_t)range->first && range->last == (int32_t)range->last;
 }
 
 int64_t line_take_number(Line *line) {

@@ -91,7 +91,8 @@ def description_seeds(_):
 
 
 def code_object_seeds(programs):
-    return [code for code, _ in compiled(programs, "hsaco")]
+    objects = [code for code, _ in compiled(programs, "hsaco")]
+    return objects + [code[:9] + b"\1" + code[10:] for code in objects[::3]]
 
 
 # The seeds of each fuzzer, and the sources whose strings are its dictionary.

@@ -98,10 +98,14 @@ bool expect(CgenScanner *scanner, const char *token) {
 
 bool take_bounded(CgenScanner *scanner, int64_t least, int64_t most, int64_t *value) {
     const char *start = scanner->cursor;
-    if (!scanner->integer(scanner, value))
+    int64_t number;
+    *value = least; /* also after a failure, so that callers can compute with it */
+    if (!scanner->integer(scanner, &number))
         return false;
-    if (*value >= least && *value <= most)
+    if (number >= least && number <= most) {
+        *value = number;
         return true;
+    }
     char message[CGEN_NOTATION_CAPACITY] = "";
     append(message, "expected a value from %d to %d", (int)least, (int)most);
     scanner->cursor = start;
