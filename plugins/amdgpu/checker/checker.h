@@ -20,8 +20,8 @@ typedef struct Function {
     const uint8_t *bytes;
     uint32_t size;
     uint64_t section_offset;
-    bool is_called; /* else the hardware starts it, with nothing pending */
-    Instruction *instructions;
+    bool is_called;            /* else the hardware starts it, with nothing pending */
+    Instruction *instructions; /* followed by one of no class */
     uint32_t count;
     Classes classes; /* of all its instructions */
 } Function;

@@ -11,6 +11,11 @@ typedef enum Attribute {
     OP_SEL_HI,
     USES_GDS,
     OFFSET,
+    GLC,
+    SLC,
+    DLC,
+    SCC,
+    SCOPE,
     CBSZ,
     BLGP,
     WAIT_EXP,
@@ -20,8 +25,9 @@ typedef enum Attribute {
 } Attribute;
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
-    "dpp_ctrl", "dst_sel", "op_sel",   "op_sel_hi",    "gds",         "offset",
-    "cbsz",     "blgp",    "wait_exp", "wait_va_vdst", "wait_vm_vsrc"};
+    "dpp_ctrl", "dst_sel",  "op_sel",       "op_sel_hi",   "gds",   "offset",
+    "glc",      "slc",      "dlc",          "scc",         "scope", "cbsz",
+    "blgp",     "wait_exp", "wait_va_vdst", "wait_vm_vsrc"};
 
 enum { ABSENT = -1, WHOLE_REGISTER = 6, RESULT_SEL = 1 << 3, BYTE_SEL = 3 << 2, ABORT_TRAP = 2 };
 enum { OPERATION_IDS = 1 << 16 };
@@ -29,7 +35,7 @@ enum { OPERATION_IDS = 1 << 16 };
 typedef struct Classifier {
     Operation *operations; /* by id */
     int32_t attribute_ids[ATTRIBUTE_COUNT];
-    bool has_fast_products;
+    bool has_fast_products, marks_volatile;
 } Classifier;
 
 typedef struct Naming {
@@ -51,7 +57,8 @@ static const Naming units[] = {
     {"s_load_* s_store_* s_buffer_* s_scratch_* s_atomic_* s_atc_* s_prefetch_* s_dcache_* "
      "s_gl1_inv s_memtime s_memrealtime s_get_waveid_*",
      SMEM, 0},
-    {"s_*_[biuf][0-9]* s_set_gpr_idx_on s_set_gpr_idx_idx", SALU, 0},
+    {"s_*_[biuf][0-9]* s_set_gpr_idx_on s_set_gpr_idx_idx s_sleep_var s_barrier_[ijs]* s_get_*",
+     SALU, 0},
     {"*", CONTROL, 0},
 };
 
@@ -65,6 +72,7 @@ static const Naming details[] = {
     {"buffer_wbl2 global_wb global_wbinv", WRITEBACK, 0},
     {"buffer_*inv* global_inv", INVALIDATE, 0},
     {"*_d16_[uib][0-9]* ds_load_*_d16 *_store_b8 *_store_b16", 0, LOW_HALF},
+    {"scratch_*", 0, IS_PRIVATE},
     {"*_d16_hi*", 0, HIGH_HALF},
     {"ds_*_addtid_* *_lds *_lds_* s_movrel* v_interp_p[12]_f32 v_interp_mov_*", M0_ADDRESS, 0},
 
@@ -160,8 +168,6 @@ static void read_operands(const Classifier *classifier, const CgenInstruction *d
         const CgenOperand *operand = &decoded->operands[index];
         if (operand->kind == CGEN_OPERAND_IMMEDIATE)
             instruction->number = (int32_t)operand->value;
-        if (operand->modifiers & CGEN_MODIFIER_LITERAL)
-            instruction->classes |= HAS_LITERAL;
         if (operand->kind == CGEN_OPERAND_ATTRIBUTE)
             for (uint32_t known = 0; known < ATTRIBUTE_COUNT; known++)
                 if (classifier->attribute_ids[known] == (int32_t)operand->id)
@@ -174,6 +180,17 @@ static bool shifts_result(const Operation *operation, const int32_t *attributes)
         return attributes[DST_SEL] != WHOLE_REGISTER;
     return attributes[OP_SEL] != ABSENT && attributes[OP_SEL_HI] == ABSENT &&
            (attributes[OP_SEL] & (operation->shape & PICKS_BYTE ? BYTE_SEL : RESULT_SEL));
+}
+
+/* By AMDGPUUsage's memory model. The bits of the system's scope are those of an atomic access too,
+ * except in private memory, which has none. */
+static bool is_volatile(const Classifier *classifier, const Operation *operation,
+                        const int32_t *attributes) {
+    enum { SYSTEM_SCOPE = 3 };
+    if (classifier->marks_volatile && attributes[DLC] > 0)
+        return (operation->classes & GLOBAL) && !attributes[SLC];
+    return (operation->shape & IS_PRIVATE) &&
+           (attributes[SCOPE] == SYSTEM_SCOPE || (attributes[GLC] > 0 && attributes[SCC] > 0));
 }
 
 static void apply_attributes(Instruction *instruction, const Operation *operation,
@@ -217,6 +234,8 @@ static void add_part(Checker *checker, Instruction *instruction, const CgenInstr
     instruction->passes = operation->passes;
     read_operands(checker->classifier, decoded, instruction, attributes);
     apply_attributes(instruction, operation, attributes);
+    if (is_volatile(checker->classifier, operation, attributes))
+        instruction->classes |= VOLATILE;
     add_accesses(checker, instruction, operation, decoded);
     apply_number(checker, instruction, operation);
     if ((instruction->classes & (VMEM | SMEM | DS)) && (instruction->uses & WRITES))
@@ -246,6 +265,7 @@ void learn_classes(Checker *checker) {
         return;
     Classifier *classifier = checker->classifier = allocate(checker, sizeof *classifier);
     classifier->operations = allocate(checker, OPERATION_IDS * sizeof(Operation));
+    classifier->marks_volatile = has(checker, "dlc-marks-volatile");
     classifier->has_fast_products = has(checker, "forwards-late");
     for (uint32_t index = 0; index < ATTRIBUTE_COUNT; index++)
         classifier->attribute_ids[index] =

@@ -18,6 +18,7 @@ typedef enum Shape {
     PICKS_BYTE = 1 << 9,     /* the byte of the result is in the upper two bits of op_sel */
     ANY_FORMAT = 1 << 10,    /* takes twice the passes if a factor has 8 bits */
     IS_TRAP = 1 << 11,
+    IS_PRIVATE = 1 << 12,
 } Shape;
 
 typedef struct Operation {

@@ -45,7 +45,7 @@ void decode_function(Checker *checker) {
     uint32_t words = (function->size + 3) / 4;
     bool *is_target = allocate(checker, words + 1);
     Address address = {0};
-    function->instructions = allocate(checker, words * sizeof(Instruction));
+    function->instructions = allocate(checker, (words + 1) * sizeof(Instruction));
     for (uint32_t offset = 0; offset < function->size;) {
         Instruction *instruction = &function->instructions[function->count++];
         classify(checker, offset, instruction);

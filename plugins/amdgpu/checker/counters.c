@@ -80,30 +80,33 @@ static bool is_return(const Instruction *instruction) {
     return same_range(instruction->accesses[0].range, registers(RETURN_ADDRESS, 2));
 }
 
+/* An invalidation straight after a barrier shows that the barrier is for memory too. */
+static bool acquires_memory(const Instruction *barrier) {
+    enum { MOST_BETWEEN = 16 };
+    const Instruction *next = barrier + 1;
+    while (next - barrier < MOST_BETWEEN && (next->classes & (SALU | VALU | CONTROL)) &&
+           !(next->classes & (JUMP | BRANCH | END)))
+        next++;
+    return next->classes & INVALIDATE;
+}
+
+// clang-format off
 static const Drain drains[] = {
-    {"",
-     "a function returns only when its loads have ended",
-     "LLVM's calling convention",
-     {SET_PC, .test = is_return},
-     {.any = ANYTHING},
-     .is_for_registers = true},
-    {"!back-off-barrier",
-     "no access may be outstanding at a barrier of this processor",
+    {"", "a function returns only when its loads have ended", "LLVM's calling convention",
+     {SET_PC, .test = is_return}, {.any = ANYTHING}, .is_for_registers = true},
+    {"!back-off-barrier", "no access may be outstanding at a barrier of this processor",
      "LLVM's feature back-off-barrier",
-     {.any = BARRIER},
-     {.any = VMEM | DS | SMEM}},
-    {"",
-     "a write-back has ended only when its counter says so",
-     "RDNA 4 5.7.1.2, AMDGPUUsage",
-     {.any = STORE, .none = DS},
-     {.any = WRITEBACK}},
-    {"",
-     "a barrier does not wait for a store to LDS",
-     "RDNA 3 16.5, S_BARRIER",
-     {.any = BARRIER},
-     {STORE, .none = VMEM | SMEM},
-     .is_warning = true},
+     {.any = BARRIER}, {.any = VMEM | DS | SMEM}},
+    {"", "a write-back has ended only when its counter says so", "RDNA 4 5.7.1.2, AMDGPUUsage",
+     {STORE, .none = DS}, {.any = WRITEBACK}},
+    {"", "a barrier does not wait for LDS", "RDNA 3 16.5, S_BARRIER",
+     {.any = BARRIER}, {.any = LDS}, .is_warning = true},
+    {"", "a barrier does not wait for memory", "RDNA 3 16.5, S_BARRIER",
+     {BARRIER, .test = acquires_memory}, {VMEM, .none = INVALIDATE}, .is_warning = true},
+    {"", "volatile accesses keep their order only by waiting", "AMDGPUUsage, Memory Model",
+     {.any = VOLATILE}, {.any = VOLATILE}, .is_warning = true},
 };
+// clang-format on
 
 typedef struct Counters {
     uint32_t kinds, overwriting_kinds, drains; /* a bit for each row that holds */
@@ -180,8 +183,10 @@ static const Access *conflict_with(const Pending *pending, const Instruction *in
     uint32_t uses = kinds[pending->rule].holds == WRITES ? READS | IMPLIES : 0;
     if (!(overwritten_kinds >> pending->rule & 1))
         uses |= WRITES;
+    /* A VALU instruction on one half of a register disturbs a load into the other. */
+    Range range = instruction->classes & VALU ? aligned_to(pending->range, 1) : pending->range;
     FOR_EACH_ACCESS(access, instruction)
-    if ((access->uses & uses) && overlap(access->range, pending->range))
+    if ((access->uses & uses) && overlap(access->range, range))
         return access;
     return NULL;
 }
@@ -207,7 +212,8 @@ static bool check_registers(Checker *checker, PendingSet *set, uint32_t index, u
                        : access->uses & WRITES ? "a result may arrive after it is overwritten"
                                                : "a result is read before it has arrived";
     report_missing(checker, set, *youngest,
-                   (Fault){index, .range = common_part(access->range, youngest->range),
+                   (Fault){index,
+                           .range = common_part(aligned_to(access->range, 1), youngest->range),
                            .rule = rule, .source = checker->counters->source});
     return true;
 }
@@ -243,8 +249,8 @@ static void start_access(Checker *checker, PendingSet *set, uint32_t index, uint
     const Instruction *instruction = &checker->function.instructions[index];
     /* What the drains ask about keeps accesses apart that are otherwise alike. */
     Pending pending = {index, (uint16_t)row,
-                       .variant = !!(instruction->classes & STORE) +
-                                  2 * !!(instruction->classes & WRITEBACK)};
+                       !!(instruction->classes & VOLATILE) +
+                           2 * !!(instruction->classes & WRITEBACK)};
     advance_queue(checker->counters, set, row);
     add_pending(checker, set, pending);
     FOR_EACH_ACCESS(access, instruction) {

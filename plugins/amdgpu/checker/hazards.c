@@ -105,6 +105,14 @@ static bool runs_into(const Checker *checker, const Pending *pending,
     return false;
 }
 
+static bool is_rewritten(const Checker *checker, const Pending *pending,
+                         const Instruction *instruction) {
+    static const Match write = {SALU | VALU, WRITES, SCALAR | VGPR};
+    return rule_of(checker, pending)->is_for_last_write && (instruction->classes & write.any) &&
+           (touches(&write, instruction, pending->range) ||
+            touches(&write, instruction, pending->partner));
+}
+
 /* Ends the hazards of the cured rows, and lets the instruction's time pass for the others. */
 static void pass_time(const Checker *checker, PendingSet *set, const Instruction *instruction,
                       Rows cured) {
@@ -112,7 +120,8 @@ static void pass_time(const Checker *checker, PendingSet *set, const Instruction
     for (const Pending *pending = set->items; pending < set->items + set->count; pending++) {
         uint32_t end = duration(checker, pending);
         uint32_t age = end ? pending->age + time_taken(rule_of(checker, pending), instruction) : 0;
-        if ((cured >> pending->rule & 1) || (end && age >= end))
+        if ((cured >> pending->rule & 1) || (end && age >= end) ||
+            is_rewritten(checker, pending, instruction))
             continue;
         set->items[kept] = *pending;
         set->items[kept++].age = (uint8_t)age;
@@ -156,11 +165,6 @@ static bool check_second(Checker *checker, PendingSet *set, uint32_t index, Rows
     return worst;
 }
 
-static Range aligned_pairs(Range range) {
-    enum { PAIR = 4 };
-    return (Range){range.start / PAIR * PAIR, (range.end + PAIR - 1) / PAIR * PAIR};
-}
-
 static void start(Checker *checker, Pending pending) {
     const Instruction *origin = &checker->function.instructions[pending.origin];
     const Rule *rule = rule_of(checker, &pending);
@@ -189,7 +193,7 @@ static void start_after_marks(Checker *checker, const PendingSet *set, Pending f
                 start(checker, fresh);
         } else if (!mark.range.end ||
                    overlap(fresh.range,
-                           rule->link == SAME_PAIR ? aligned_pairs(mark.range) : mark.range)) {
+                           rule->link == SAME_PAIR ? aligned_to(mark.range, 2) : mark.range)) {
             start(checker, fresh);
             return;
         }
@@ -217,9 +221,13 @@ static void start_hazards(Checker *checker, const PendingSet *set, uint32_t inde
         if (!rule->first.uses)
             start_row(checker, set, fresh);
         FOR_EACH_ACCESS(access, instruction) {
-            fresh.range = access->range;
-            if (access_matches(&rule->first, access))
+            Range all = access->range;
+            uint16_t step = rule->is_for_last_write ? 2 : all.end - all.start;
+            for (uint16_t at = all.start; access_matches(&rule->first, access) && at < all.end;
+                 at += step) {
+                fresh.range = common_part(all, (Range){at, at + step});
                 start_row(checker, set, fresh);
+            }
         }
     }
 }

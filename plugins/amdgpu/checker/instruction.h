@@ -35,42 +35,42 @@ typedef uint64_t Classes;
 #define FLOAT_ATOMIC CLASS(16)
 #define WRITEBACK CLASS(17)
 #define INVALIDATE CLASS(18)
+#define VOLATILE CLASS(19) /* has cache bits that no other access has */
 
 /* The VALU. */
-#define TRANS CLASS(19)
-#define DOT CLASS(20)
-#define DPP CLASS(21)
-#define READ_LANE CLASS(22)
-#define WRITE_LANE CLASS(23)
-#define PERMLANE CLASS(24)
-#define DIV_FMAS CLASS(25)
-#define FMA_F64 CLASS(26)
-#define SHIFTS_RESULT CLASS(27) /* to other bits of the register than its lowest */
-#define V_NOP CLASS(28)
-#define XDL CLASS(29) /* MFMA on narrow types; before CDNA 3, on all but f64 */
-#define SGEMM CLASS(30)
-#define DGEMM CLASS(31)
+#define TRANS CLASS(20)
+#define DOT CLASS(21)
+#define DPP CLASS(22)
+#define READ_LANE CLASS(23)
+#define WRITE_LANE CLASS(24)
+#define PERMLANE CLASS(25)
+#define DIV_FMAS CLASS(26)
+#define FMA_F64 CLASS(27)
+#define SHIFTS_RESULT CLASS(28) /* to other bits of the register than its lowest */
+#define V_NOP CLASS(29)
+#define XDL CLASS(30) /* MFMA on narrow types; before CDNA 3, on all but f64 */
+#define SGEMM CLASS(31)
+#define DGEMM CLASS(32)
 #define MFMA (XDL | SGEMM | DGEMM)
-#define WMMA CLASS(32)
-#define ACC_READ CLASS(33)
-#define ACC_WRITE CLASS(34)
+#define WMMA CLASS(33)
+#define ACC_READ CLASS(34)
+#define ACC_WRITE CLASS(35)
 
 /* Control. */
-#define JUMP CLASS(35)
-#define BRANCH CLASS(36) /* jumps or goes on */
-#define VCC_BRANCH CLASS(37)
-#define CALL CLASS(38)
-#define SET_PC CLASS(39) /* leaves the function */
-#define END CLASS(40)
-#define UNKNOWN CLASS(41) /* bytes that are no instruction */
-#define S_NOP CLASS(42)
-#define BARRIER CLASS(43)
-#define MESSAGE CLASS(44)
-#define DENORM_MODE CLASS(45)
-#define RFE CLASS(46)
-#define M0_MESSAGE CLASS(47) /* M0 is part of what it sends */
-#define M0_ADDRESS CLASS(48) /* M0 is part of an address or a register's number */
-#define HAS_LITERAL CLASS(49)
+#define JUMP CLASS(36)
+#define BRANCH CLASS(37) /* jumps or goes on */
+#define VCC_BRANCH CLASS(38)
+#define CALL CLASS(39)
+#define SET_PC CLASS(40) /* leaves the function */
+#define END CLASS(41)
+#define UNKNOWN CLASS(42) /* bytes that are no instruction */
+#define S_NOP CLASS(43)
+#define BARRIER CLASS(44)
+#define MESSAGE CLASS(45)
+#define DENORM_MODE CLASS(46)
+#define RFE CLASS(47)
+#define M0_MESSAGE CLASS(48) /* M0 is part of what it sends */
+#define M0_ADDRESS CLASS(49) /* M0 is part of an address or a register's number */
 
 /* Waits. All but the first are fields of s_wait_alu that are zero. */
 #define COUNTER_WAIT CLASS(50)
@@ -131,6 +131,12 @@ static inline bool overlap(Range a, Range b) {
 
 static inline bool same_range(Range a, Range b) {
     return a.start == b.start && a.end == b.end;
+}
+
+/* Widens a range to whole groups of so many registers. */
+static inline Range aligned_to(Range range, uint32_t count) {
+    uint32_t halves = 2 * count;
+    return (Range){range.start / halves * halves, (range.end + halves - 1) / halves * halves};
 }
 
 static inline Range common_part(Range a, Range b) {

@@ -75,16 +75,15 @@ static void add_operand(Instruction *instruction, const Operation *operation,
     const CgenOperand *operand = &decoded->operands[position];
     Range range = registers(operand->id, operand->size);
     bool is_result = operand->flags & CGEN_OPERAND_DEFINE;
-    if (operation->shape & (LOW_HALF | HIGH_HALF)) {
-        if (!is_result && (operand->flags & CGEN_OPERAND_TIED))
-            return; /* the load leaves the other half alone */
-        bool is_data = operation->classes & STORE ? position == data_position(instruction, decoded)
-                                                  : is_result;
-        if (is_data && (operation->shape & HIGH_HALF))
-            range.start++;
-        else if (is_data)
-            range.end--;
-    }
+    uint32_t half = operation->shape & (LOW_HALF | HIGH_HALF);
+    if (half && !is_result && (operand->flags & CGEN_OPERAND_TIED))
+        return; /* the load leaves the other half alone */
+    if (operation->classes & STORE ? position != data_position(instruction, decoded) : !is_result)
+        half = 0;
+    if ((half & HIGH_HALF) || (operand->modifiers & CGEN_MODIFIER_HIGH_HALF))
+        range.start++;
+    else if (half || (operand->modifiers & CGEN_MODIFIER_LOW_HALF))
+        range.end--;
     add(instruction, range,
         is_result ? WRITES : source_uses(instruction, operation, decoded, position));
 }

@@ -36,8 +36,24 @@ static bool releases_registers(const Instruction *message) {
     return message->number == RELEASE_VGPRS;
 }
 
+static bool reads_single_registers(Encounter encounter) {
+    FOR_EACH_ACCESS(access, encounter.second)
+    if ((access->uses & READS) && access->bank == VGPR &&
+        access->range.end - access->range.start > 2)
+        return false;
+    return true;
+}
+
 static bool lets_it_overtake(Encounter encounter) {
     return encounter.second->number > encounter.pending->age;
+}
+
+/* The convention carries nothing from one function to another in s40 to s47, s56 to s63 and so on.
+ */
+static bool may_be_passed(Encounter encounter) {
+    enum { FIRST_STRIPE = 40, LAST_STRIPE = 95, STRIPE = 8 };
+    uint32_t number = encounter.pending->range.start / 2;
+    return number < FIRST_STRIPE || number > LAST_STRIPE || number / STRIPE % 2 == 0;
 }
 
 static bool does_not_wait(Encounter encounter) {
@@ -47,16 +63,13 @@ static bool does_not_wait(Encounter encounter) {
 /* Memory instructions wait for the VALU's results by themselves. */
 #define DRAINS_VALU \
     { .any = VA_VDST | VMEM | DS | EXPORT }
-#define READS_A_SCALAR                \
-    {VALU, READS, SGPR | VCC | M0}, { \
-        HAS_LITERAL, .none = SALU     \
-    }
 #define DRAINS_SCALARS(field) \
-    { .any = (field) | TEXTURE | SMEM }
+    { .any = (field) | BUFFER | IMAGE | SMEM }
 #define LEAVES \
     { .any = CALL | SET_PC }
 
 #define TRANS_TEXT "a transcendental result is used too soon"
+#define FORWARD_TEXT "two sources were written on either side of a write to EXEC"
 #define MASK_TEXT "a lane mask is rewritten and read too soon"
 #define CACHE_TEXT "a scalar that a VALU has read is rewritten and read too soon"
 #define LEAVE_TEXT "a write to a scalar is pending as another function takes over"
@@ -115,18 +128,24 @@ const Rule rdna_rules[] = {
      .follows = FRESH_TRANS_RESULT, .link = CONTINUES},
 
     {RDNA3 " wave64", .first = {VALU, WRITES, VGPR}, .states = {3}, .counted = VALU,
-     .cures = {DRAINS_VALU}, .sets = FRESH_VALU_RESULT},
+     .cures = {DRAINS_VALU}, .sets = FRESH_VALU_RESULT, .is_for_last_write = true},
     {RDNA3 " wave64", .first = {SALU, WRITES, EXEC}, .states = {3}, .counted = VALU,
      .cures = {DRAINS_VALU}, .follows = FRESH_VALU_RESULT, .link = CONTINUES,
-     .sets = RESULT_BEFORE_EXEC},
-    {RDNA3 " wave64", "two sources were written on either side of a write to EXEC",
-     "VALUPartialForwardingHazard",
+     .sets = RESULT_BEFORE_EXEC, .is_for_last_write = true},
+    {RDNA3 " wave64", FORWARD_TEXT, "VALUPartialForwardingHazard",
      {VALU, WRITES, VGPR}, {VALU, READS, VGPR}, .states = {5}, .counted = VALU,
      .cures = {DRAINS_VALU}, .remedy = "s_waitcnt_depctr depctr_va_vdst(0)",
-     .follows = RESULT_BEFORE_EXEC, .link = JOINS},
+     .follows = RESULT_BEFORE_EXEC, .link = JOINS, .is_for_last_write = true,
+     .applies = reads_single_registers},
+    /* LLVM takes a tuple for one source, and Mesa for several. */
+    {RDNA3 " wave64", FORWARD_TEXT, "VALUPartialForwardingHazard",
+     {VALU, WRITES, VGPR}, {VALU, READS, VGPR}, .states = {5}, .counted = VALU,
+     .cures = {DRAINS_VALU}, .remedy = "s_waitcnt_depctr depctr_va_vdst(0)",
+     .follows = RESULT_BEFORE_EXEC, .link = JOINS, .is_for_last_write = true, .is_warning = true},
 
-    {RDNA3 " wave64", .first = {VALU, READS_MASK, SGPR | VCC},
-     .cures = {{.any = SA_SDST}, READS_A_SCALAR}, .sets = READ_AS_MASK},
+    /* As llc 22 has it. Before that, any other read of a scalar by a VALU was taken to end it. */
+    {RDNA3 " wave64", .first = {VALU, READS_MASK, SGPR | VCC}, .sets = READ_AS_MASK,
+     .is_for_last_write = true},
     {RDNA3 " wave64", MASK_TEXT, "VALUMaskWriteHazard",
      {SALU, WRITES, SGPR | VCC}, {SALU | VALU, READS, SGPR | VCC}, .follows = READ_AS_MASK,
      .cures = {{.any = SA_SDST}}, .remedy = "s_waitcnt_depctr depctr_sa_sdst(0)"},
@@ -150,8 +169,8 @@ const Rule rdna_rules[] = {
      .cures = {{.any = VALU | EXPORT | VM_VSRC}, {COUNTER_WAIT, .test = drains_all}},
      .remedy = "s_waitcnt_depctr depctr_vm_vsrc(0)", .applies = does_not_wait},
 
-    /* The manual's rule, less what LLVM knows to wait as well: memory instructions wait for all
-     * writes to scalars, and the SALU's reads for the VALU's. */
+    /* The manual's rule, less what LLVM knows to wait as well: scalar, buffer and image accesses wait
+     * for all writes to scalars, and the SALU's reads for the VALU's. */
     {RDNA4, .first = {VALU, READS, SGPR | VCC}, .sets = READ_BY_VALU, .is_assumed = true},
     {RDNA4, CACHE_TEXT, "RDNA 4 5.7",
      {SALU, WRITES, SGPR | VCC, CALL}, {SALU | VALU | VCC_BRANCH, READS, SGPR | VCC},
@@ -167,7 +186,16 @@ const Rule rdna_rules[] = {
      .remedy = "s_wait_alu depctr_va_vcc(0)"},
     {RDNA4, LEAVE_TEXT, "RDNA 4 5.7",
      {SALU, WRITES, SGPR | VCC, CALL}, LEAVES, .follows = READ_BY_VALU, .link = SAME_PAIR,
-     .cures = {DRAINS_SCALARS(SA_SDST)}, .remedy = "s_wait_alu depctr_sa_sdst(0)"},
+     .cures = {DRAINS_SCALARS(SA_SDST)}, .remedy = "s_wait_alu depctr_sa_sdst(0)",
+     .applies = may_be_passed},
+    {RDNA4, LEAVE_TEXT, "RDNA 4 5.7",
+     {VALU, WRITES, SGPR}, LEAVES, .follows = READ_BY_VALU, .link = SAME_PAIR,
+     .cures = {DRAINS_SCALARS(VA_SDST), {SALU, READS, SGPR}},
+     .remedy = "s_wait_alu depctr_va_sdst(0)", .applies = may_be_passed},
+    {RDNA4, LEAVE_TEXT, "RDNA 4 5.7",
+     {VALU, WRITES, VCC}, LEAVES, .follows = READ_BY_VALU, .link = SAME_PAIR,
+     .cures = {DRAINS_SCALARS(VA_VCC), {SALU | VCC_BRANCH, READS | WRITES, VCC}},
+     .remedy = "s_wait_alu depctr_va_vcc(0)"},
     {0},
 };
 // clang-format on

@@ -45,6 +45,7 @@ typedef struct Rule {
     Match cures[3];
     const char *remedy; /* if it is no s_nop */
     bool is_for_any_register;
+    bool is_for_last_write;     /* it holds for each register apart, until that is written again */
     bool is_warning;            /* no manual states it, and the compilers that know it disagree */
     bool (*applies)(Encounter); /* a further condition; it may compare operations */
     Mark sets, follows;
