@@ -94,8 +94,10 @@ uint64_t type_member_offset(const Module *module, Type type, uint64_t index) {
 }
 
 const char *symbol_attribute(const Symbol *symbol, const char *name) {
-    for (uint32_t index = 0; index < symbol->attributes.count; index++)
-        if (!strcmp(symbol->attributes.items[index].name, name))
-            return symbol->attributes.items[index].value;
+    for (uint32_t index = 0; index < symbol->attributes.count; index++) {
+        const Attribute *attribute = &symbol->attributes.items[index];
+        if (*attribute->name == *name && !strcmp(attribute->name, name))
+            return attribute->value;
+    }
     return NULL;
 }
