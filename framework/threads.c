@@ -59,11 +59,16 @@ static void hand_over_messages(const Team *team, Helper *helper) {
     own->diagnostics.count = own->log.count = 0;
 }
 
-static void attempt(const Team *team, Helper *helper, Step *step) {
-    if (setjmp(helper->compilation.failure))
+/* Scratch memory is empty between passes, so each thread has its own, which stays in its cache. */
+static void attempt(const Team *team, Helper *helper, Arena *scratch, Step *step) {
+    Compilation *own = &helper->compilation;
+    scratch->failure = &own->failure;
+    own->scratch = *scratch;
+    if (setjmp(own->failure))
         helper->has_failed = true;
     else
         step(team, helper);
+    *scratch = own->scratch;
 }
 
 /* Makes a failure in the object, or in the arena that holds it, this compilation's. */
@@ -73,14 +78,14 @@ static void lend_output(Compilation *main, Compilation *borrower) {
 }
 
 /* This and the next are called with the lock, and let go of it while they work. */
-static void finish_next(Team *team) {
+static void finish_next(Team *team, Arena *scratch) {
     Helper *helper = team->translated[team->finished];
     team->is_finishing = true;
     pthread_mutex_unlock(&team->lock);
     lend_output(team->main, &helper->compilation);
     if (!helper->has_failed)
-        attempt(team, helper, finish);
-    attempt(team, helper, hand_over_messages);
+        attempt(team, helper, scratch, finish);
+    attempt(team, helper, scratch, hand_over_messages);
     pthread_mutex_lock(&team->lock);
     team->is_finishing = false;
     team->has_failed = helper->has_failed;
@@ -89,25 +94,26 @@ static void finish_next(Team *team) {
     pthread_cond_broadcast(&team->has_progressed);
 }
 
-static void translate_next(Team *team) {
+static void translate_next(Team *team, Arena *scratch) {
     uint32_t place = team->started++;
     Helper *helper = POP(team->idle);
     pthread_mutex_unlock(&team->lock);
     helper->symbol = team->order.items[place];
-    attempt(team, helper, translate);
+    attempt(team, helper, scratch, translate);
     pthread_mutex_lock(&team->lock);
     team->translated[place] = helper;
 }
 
 static void *work(void *data) {
     Team *team = data;
+    Arena scratch = {.pool = team->main->scratch.pool};
     pthread_mutex_lock(&team->lock);
     while (team->finished < team->order.count && !team->has_failed) {
         if (team->translated[team->finished] && !team->is_finishing)
-            finish_next(team);
+            finish_next(team, &scratch);
         else if (team->started < team->order.count && team->idle.count &&
                  team->finished >= team->awaited[team->started])
-            translate_next(team);
+            translate_next(team, &scratch);
         else
             pthread_cond_wait(&team->has_progressed, &team->lock);
     }
