@@ -20,14 +20,14 @@ static bool is_sum(CgenOperator operation) {
 }
 
 /* A generic address may lead to memory of which each lane has its own. */
-static bool can_combine(const Function *function, const Node *node) {
+static bool can_combine(const Function *function, const Node *node, Position position) {
     if (node->operation != CGEN_OP_ATOMIC || node->flags & CGEN_FLAG_VOLATILE ||
         node->detail.access.space == function->compilation->family->memory->generic_space)
         return false;
     CgenOperator operation = operators[node->detail.access.atomic];
     return operation && (node->type == CGEN_I32 || (node->type == CGEN_I64 && is_sum(operation))) &&
-           !node_at(function, node->operands[0])->divergent &&
-           !node_at(function, node->operands[1])->divergent;
+           !diverges_at(function, node->operands[0], position) &&
+           !diverges_at(function, node->operands[1], position);
 }
 
 /* Whether lanes come here by being equal to something, as one does that is chosen by its number. */
@@ -98,7 +98,7 @@ bool combine_atomics(Function *function) {
     bool has_changed = false;
     for (Position position = plan->count; position--;) {
         FOR_EACH_VALUE_BACKWARD(function, plan->blocks[position].block, value) {
-            if (can_combine(function, node_at(function, value)) &&
+            if (can_combine(function, node_at(function, value), position) &&
                 !seems_to_have_one_lane(function, &plan->blocks[position])) {
                 combine(function, value);
                 has_changed = true;

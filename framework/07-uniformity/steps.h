@@ -52,6 +52,20 @@ static inline Block forwarding_block(Function *function, Block target) {
     return block;
 }
 
+/* Whether the lanes at a position may disagree on a value. Until `preserve_parked_values`, that is
+ * also so for a uniform one from a loop that they have left in different iterations. */
+static inline bool diverges_at(const Function *function, Value value, Position position) {
+    const Instruction *instruction = instruction_at(function, value);
+    if (instruction->node.divergent || !instruction->block)
+        return instruction->node.divergent;
+    const PlannedBlock *blocks = function->lane_plan->blocks;
+    for (Position loop = blocks[function->lane_plan->position_of[instruction->block]].loop;
+         loop != NO_POSITION && blocks[loop].latch < position; loop = blocks[loop].outer_loop)
+        if (blocks[loop].leaks_lanes)
+            return true;
+    return false;
+}
+
 static inline bool is_phi(const Function *function, Value value) {
     return node_at(function, value)->operation == CGEN_OP_PHI;
 }

@@ -11,7 +11,7 @@
 #include "01-target/target.h"
 
 /* A bit for each operand that must be scalar and is not. */
-static uint32_t offending_operands(const Function *function, const Node *node) {
+static uint32_t offending_operands(const Function *function, const Node *node, Position position) {
     uint32_t scalar = node->operation == CGEN_OP_CALL;
     if (node->operation >= CGEN_OP_INTRINSIC)
         scalar =
@@ -20,7 +20,7 @@ static uint32_t offending_operands(const Function *function, const Node *node) {
     uint32_t offending = 0;
     for (; scalar; scalar &= scalar - 1) {
         uint32_t index = (uint32_t)__builtin_ctz(scalar);
-        if (index < node->operand_count && node_at(function, node->operands[index])->divergent)
+        if (index < node->operand_count && diverges_at(function, node->operands[index], position))
             offending |= 1U << index;
     }
     return offending;
@@ -82,7 +82,7 @@ bool add_waterfall_loops(Function *function) {
     bool added = false;
     for (Position position = plan->count; position--;) {
         FOR_EACH_VALUE_BACKWARD(function, plan->blocks[position].block, value) {
-            uint32_t offending = offending_operands(function, node_at(function, value));
+            uint32_t offending = offending_operands(function, node_at(function, value), position);
             if (offending) {
                 add_waterfall_loop(function, value, offending);
                 added = true;

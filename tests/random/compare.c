@@ -87,16 +87,20 @@ static char *try_code(const Batch *batch, const Program *program, GBytes *code) 
     return find_difference(program);
 }
 
-static char *try_cgen(const Batch *batch, const Program *program) {
-    if (batch->trial->code)
-        return try_code(batch, program, batch->trial->code);
+static char *compile(const Batch *batch, const Program *program, GBytes **code) {
     batch->progress->stage = "cgen";
-    g_autoptr(GBytes) code = NULL;
     g_autoptr(GString) text = g_string_new(program->text->str);
     char *complaint = batch->trial->passes ? run_passes(text, batch->trial->passes) : NULL;
-    if (!complaint)
-        complaint = compile_with_cgen(batch->session, program, text, &code);
-    return complaint ? complaint : try_code(batch, program, code);
+    return complaint ? complaint : compile_with_cgen(batch->session, program, text, code);
+}
+
+static char *try_cgen(const Batch *batch, const Program *program) {
+    g_autoptr(GBytes) code = batch->trial->code ? g_bytes_ref(batch->trial->code) : NULL;
+    char *complaint = code ? NULL : compile(batch, program, &code);
+    if (complaint || (complaint = try_code(batch, program, code)))
+        return complaint;
+    batch->progress->stage = "checker";
+    return check_waits(batch->session, code);
 }
 
 static char *try_llc(const Batch *batch, const Program *program) {

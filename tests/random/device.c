@@ -1,6 +1,7 @@
-/* Compiles with cgen and runs on the simulator, both in this process. */
+/* Compiles with cgen, checks the code and runs it on the simulator, all in this process. */
 #include "runs.h"
 
+#include <cgen/assemble.h>
 #include <cgen/run.h>
 
 enum { STEP_LIMIT = 5000000, STACK_BYTES = 4096 };
@@ -24,6 +25,16 @@ char *compile_with_cgen(CgenSession *session, const Program *program, const GStr
     CgenResult *result = cgen_compile(session, &options, &source);
     char *complaint = complaint_of(result);
     *code = g_bytes_new(result->output, result->output_size);
+    cgen_result_free(result);
+    return complaint;
+}
+
+/* Barriers come with fences here, so a warning is a fault too. */
+char *check_waits(CgenSession *session, GBytes *code) {
+    CgenSource source = {"code", g_bytes_get_data(code, NULL), g_bytes_get_size(code)};
+    CgenResult *result =
+        cgen_assemble(session, &(CgenOptions){.size = sizeof(CgenOptions)}, &source, CGEN_CHECK);
+    char *complaint = result->diagnostic_count ? g_strdup(result->diagnostics[0].message) : NULL;
     cgen_result_free(result);
     return complaint;
 }

@@ -33,6 +33,8 @@ void run_on_host(const Program *, HostKernel *, Buffers *);
 /* ---- device.c ---- */
 
 char *compile_with_cgen(CgenSession *, const Program *, const GString *text, GBytes **code);
+/* As `cgen-mc -check` does. */
+char *check_waits(CgenSession *, GBytes *code);
 char *simulate(CgenSession *, const Program *, GBytes *code, Buffers *);
 
 #endif

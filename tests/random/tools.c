@@ -35,17 +35,18 @@ static const char *const host_words[][2] = {{"amdgpu_kernel ", ""},
                                             {"@llvm.minnum.", "@llvm.minimumnum."},
                                             {"@llvm.maxnum.", "@llvm.maximumnum."},
                                             {"\ndeclare ", "\n; "},
+                                            {"\nuselistorder ", "\n; "},
                                             {"\ntarget ", "\n; "}};
 
 char *compile_for_host(const Program *programs, int count, bool is_hasty, void **library) {
-    g_autoptr(GString) module = g_string_new(host_declarations);
+    g_autoptr(GString) module = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
         g_autoptr(GString) text = g_string_new(programs[i].text->str);
         for (size_t word = 0; word < G_N_ELEMENTS(host_words); word++)
             g_string_replace(text, host_words[word][0], host_words[word][1], 0);
         g_string_append(module, text->str);
     }
-    write_module(module);
+    write_module(g_string_append(module, host_declarations));
     char *complaint = run_tool("llc-22 -O0 -mcpu=native -relocation-model=pic -disable-verify %s "
                                "-filetype=obj module.ll -o host.o",
                                is_hasty ? "-combiner-disabled" : "");
