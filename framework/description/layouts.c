@@ -174,6 +174,10 @@ static void add_slot(Draft *draft, const Rule *rule, CgenSlot slot,
         if (wanted >> rule->pieces.items[i].from & 1)
             pieces[slot.piece_count++] = rule->pieces.items[i];
     slot.covered = covered_bits(pieces, slot.piece_count);
+    if (operand && (slot.accepts & CGEN_ACCEPTS_REGISTERS) &&
+        slot.preset >= description_count(draft->description, CGEN_SECTION_CODES))
+        line_fail(rule->line, "the operand's default is the code %u, which nothing has",
+                  slot.preset);
     if (rule->is_implied) {
         slot.flip = slot.preset;
     } else if (!(slot.accepts & CGEN_ACCEPTS_NUMBER)) {
