@@ -224,6 +224,9 @@ static void check_signature(Reader *reader, const Intrinsic *intrinsic, const No
     if (described->type_count && described->type_count != node->operand_count + 1)
         refuse(reader, "'%.*s' takes %d arguments, not %u", NAME_ARGUMENTS(intrinsic->name),
                described->type_count - 1, node->operand_count);
+    for (uint32_t index = 0; index < node->operand_count; index++)
+        if (CGEN_KIND_OF(type_of(reader->function, node->operands[index])) == CGEN_KIND_AGGREGATE)
+            refuse(reader, "'%.*s' takes no structure or array", NAME_ARGUMENTS(intrinsic->name));
     for (uint32_t index = 0; index < described->type_count; index++) {
         Type type = index ? type_of(reader->function, node->operands[index - 1]) : node->type;
         if (fits_rule(rules[index], type, node->type))

@@ -1,6 +1,6 @@
 # The fuzzers need the build of scripts/sanitize. Elsewhere this only tells linters their flags.
 function(add_fuzzer name)
-  add_executable(fuzz-${name} EXCLUDE_FROM_ALL harness.c ${ARGN})
+  add_executable(fuzz-${name} EXCLUDE_FROM_ALL harness.c judge.c ${ARGN})
   target_link_libraries(fuzz-${name} PRIVATE cgen-internals ${GLIB_STATIC_LIBRARIES})
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   if(CMAKE_C_FLAGS MATCHES "-fsanitize=[^ ]*fuzzer")
@@ -18,6 +18,10 @@ add_executable(test-no-memory no_memory.c)
 target_link_libraries(test-no-memory PRIVATE cgen-internals)
 target_link_options(test-no-memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 add_test(NAME fuzz/no-memory COMMAND test-no-memory)
+
+add_executable(test-odd-calls odd_calls.c judge.c)
+target_link_libraries(test-odd-calls PRIVATE cgen-internals)
+
 
 add_test(NAME fuzz/stress
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/stress ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} 45)

@@ -18,21 +18,7 @@ CgenOptions take_options(CgenSource *input) {
                          .processor = processors[choice % G_N_ELEMENTS(processors)],
                          .output = choice / 8 % CGEN_OUTPUT_NONE,
                          .level = choice & 128 ? CGEN_LEVEL_O0 : CGEN_LEVEL_O2,
-                         .verify = true,
                          .memory_limit = MEMORY_LIMIT};
-}
-
-void judge(CgenResult *result) {
-    bool has_error = false;
-    for (size_t index = 0; index < result->diagnostic_count; index++) {
-        const CgenDiagnostic *diagnostic = &result->diagnostics[index];
-        if (g_str_has_prefix(diagnostic->message, "internal error") ||
-            g_str_has_prefix(diagnostic->message, "bad machine code"))
-            g_error("%s", diagnostic->message);
-        has_error |= diagnostic->is_error;
-    }
-    g_assert_true(result->succeeded != has_error);
-    cgen_result_free(result);
 }
 
 static void on_slow_input(int number G_GNUC_UNUSED) {

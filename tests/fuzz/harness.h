@@ -2,14 +2,11 @@
 #ifndef CGEN_FUZZ_HARNESS_H
 #define CGEN_FUZZ_HARNESS_H
 
-#include <cgen.h>
+#include "judge.h"
 
 void try_input(CgenSession *session, CgenSource input);
 
 /* Takes the input's last byte off, and lets it choose the processor, the level and the output. */
 CgenOptions take_options(CgenSource *input);
-
-/* Aborts unless the result is a success or an error that blames the input. Frees it. */
-void judge(CgenResult *result);
 
 #endif

@@ -3,5 +3,5 @@
 
 void try_input(CgenSession *session, CgenSource input) {
     CgenOptions options = take_options(&input);
-    judge(cgen_compile(session, &options, &input));
+    judge_compilation(session, options, &input);
 }

@@ -129,7 +129,8 @@ def run_until_failure(program, folder, seconds, log):
     return subprocess.run(
         [program, "corpus", "-dict=dictionary", f"-max_len={LARGEST_INPUT}", "-entropic=0",
          "-mutate_depth=2", "-len_control=0",
-         "-malloc_limit_mb=4096", "-print_funcs=0", "-print_final_stats=1"],
+         "-malloc_limit_mb=4096", "-report_slow_units=1000",
+         "-print_funcs=0", "-print_final_stats=1"],
         cwd=folder, stderr=log,
         env=os.environ | {"ASAN_OPTIONS": options + os.environ.get("ASAN_OPTIONS", ""),
                           "FUZZ_SECONDS": str(seconds)}

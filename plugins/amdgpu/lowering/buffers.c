@@ -277,7 +277,10 @@ static void add_addressing(CgenContext *context, OperandList *list, const CgenNo
     if (control.is_typed)
         add_operand(list, attribute(context, "format", control.format));
     uint64_t policy = immediate_operand(context, node, POLICY);
-    add_cache_policy(context, list, control.silent ? policy & ~UINT64_C(1) : policy, old);
+    add_cache_policy(context, list, control.silent ? policy & ~UINT64_C(1) : policy,
+                     old                               ? POLICY_OF_RETURNING_ATOMIC
+                     : node->operand_count == DATA + 1 ? POLICY_OF_STORE
+                                                       : POLICY_OF_LOAD);
 }
 
 void select_buffer_load_to_lds(CgenContext *context, CgenValue value, const CgenNode *node) {

@@ -10,6 +10,9 @@ enum { SOURCE, TARGET, BYTES, OFFSET, POLICY };
 
 CgenValue rewrite_load_to_lds(CgenContext *context, const CgenNode *node) {
     const CgenValue *operands = node->operands;
+    if (node->detail.access.space != SPACE_BUFFER_POINTER &&
+        ir_type(context, operands[SOURCE]) != CGEN_I64)
+        refuse_intrinsic(context, node, "loads from global memory or a buffer");
     if (node->detail.access.space != SPACE_BUFFER_POINTER)
         return INTRINSIC(context, CGEN_VOID, "amdgcn.global.load.lds", operands[SOURCE],
                          operands[TARGET], operands[BYTES], operands[OFFSET], operands[POLICY]);
@@ -39,7 +42,7 @@ void select_load_to_lds(CgenContext *context, CgenValue value, const CgenNode *n
     OperandList list = {{source_of(context, node->operands[SOURCE]), no_operand()}, 2};
     add_attribute(context, &list, "offset",
                   (uint64_t)(int32_t)immediate_operand(context, node, OFFSET));
-    add_cache_policy(context, &list, immediate_operand(context, node, POLICY), false);
+    add_cache_policy(context, &list, immediate_operand(context, node, POLICY), POLICY_OF_LOAD);
     emit_after_m0(context, node->operands[TARGET],
                   required_name(context, CGEN_NAME_OPERATION, name), &list);
 }

@@ -207,6 +207,9 @@ void select_image_access(CgenContext *context, CgenValue value, const CgenNode *
                                      : !has_feature(context, "temporal-hints"));
     add_attribute(context, &list, "a16", control.has_short_address);
     add_attribute(context, &list, "d16", control.has_short_data);
-    add_cache_policy(context, &list, immediate_operand(context, node, POLICY), is_atomic);
+    add_cache_policy(context, &list, immediate_operand(context, node, POLICY),
+                     is_atomic                 ? POLICY_OF_RETURNING_ATOMIC
+                     : node->type == CGEN_VOID ? POLICY_OF_STORE
+                                               : POLICY_OF_LOAD);
     emit_access(context, value, control.operation, &list);
 }

@@ -8,10 +8,12 @@ void add_attribute(CgenContext *context, OperandList *list, const char *name, ui
         add_operand(list, attribute(context, name, (int64_t)value));
 }
 
-void add_cache_policy(CgenContext *context, OperandList *list, uint64_t policy,
-                      bool is_returning_atomic) {
+void add_cache_policy(CgenContext *context, OperandList *list, uint64_t policy, PolicyUse use) {
+    bool is_returning_atomic = use == POLICY_OF_RETURNING_ATOMIC;
     if (has_feature(context, "temporal-hints")) {
-        add_attribute(context, list, "th", (policy & 7) | is_returning_atomic);
+        /* A reserved hint is dropped: the last for a load, and cascading with a value to return. */
+        uint64_t hint = is_returning_atomic ? (policy & 2) | 1 : policy & 7;
+        add_attribute(context, list, "th", use == POLICY_OF_LOAD && hint == 7 ? 0 : hint);
         add_attribute(context, list, "scope", policy >> 3 & 3);
         return;
     }

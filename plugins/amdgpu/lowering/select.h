@@ -20,9 +20,9 @@ static inline void add_operand(OperandList *list, CgenOperand operand) {
 
 /* Leaves out an attribute that is 0. */
 void add_attribute(CgenContext *context, OperandList *list, const char *name, uint64_t value);
+typedef enum PolicyUse { POLICY_OF_LOAD, POLICY_OF_STORE, POLICY_OF_RETURNING_ATOMIC } PolicyUse;
 /* From the `aux` operand of a buffer or image intrinsic. */
-void add_cache_policy(CgenContext *context, OperandList *list, uint64_t policy,
-                      bool is_returning_atomic);
+void add_cache_policy(CgenContext *context, OperandList *list, uint64_t policy, PolicyUse use);
 /* Emits an access whose first operand is its result. If the value is smaller than that, as of a
  * compare-and-swap, it lies in the first words. */
 void emit_access(CgenContext *context, CgenValue value, uint32_t operation, OperandList *list);
