@@ -57,6 +57,9 @@ typedef struct CgenImage {
     uint32_t size; /* of the whole image, in bytes */
     uint32_t name;
     uint32_t literal_code; /* the operand code that says "in the word after the instruction" */
+    /* The code that says "in the two words after it", for a 64-bit operand of a form that has at
+     * most `wide_literal_after` words. That is 0 where there are no such literals. */
+    uint32_t wide_literal_code, wide_literal_after;
     /* The integers of this range are inline constants, and the first records of their section. */
     int32_t least_constant, greatest_constant;
     uint32_t halves_requirement; /* under which the syntax names halves of registers */

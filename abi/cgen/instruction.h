@@ -26,7 +26,8 @@ typedef enum CgenModifier {
     CGEN_MODIFIER_SIGN_EXTEND = 1 << 2,
     CGEN_MODIFIER_LOW_HALF = 1 << 3, /* only where the syntax names halves of registers */
     CGEN_MODIFIER_HIGH_HALF = 1 << 4,
-    CGEN_MODIFIER_LITERAL = 1 << 5, /* spelt out, though it might be an inline constant */
+    CGEN_MODIFIER_LITERAL = 1 << 5,      /* spelt out, though it might be an inline constant */
+    CGEN_MODIFIER_WIDE_LITERAL = 1 << 6, /* spelt out in two words, though one might do */
 } CgenModifier;
 
 /* Set in the compiler's instructions; the encoder reads IMPLICIT alone. */

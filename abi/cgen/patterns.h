@@ -65,7 +65,7 @@ typedef struct CgenPatternOperand {
     uint16_t id;
     uint16_t fixed; /* if not 0, an implicit source in the registers from `fixed - 1` on */
     uint8_t kind;   /* CgenTemplateKind */
-    uint8_t first_word, word_count; /* a count of 0 is all of it */
+    uint8_t first_word, word_count; /* a count of 0 is all of it; an attribute counts bits */
     uint8_t modifiers;              /* CgenModifier */
 } CgenPatternOperand;
 

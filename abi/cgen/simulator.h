@@ -84,8 +84,8 @@ struct CgenSimulatorHost {
     const char *(*operation_name)(CgenSimulatorHost *, uint32_t operation);
     /* The instruction in assembly syntax, valid until the next call. */
     const char *(*print)(CgenSimulatorHost *, const CgenInstruction *);
-    /* What the loaded plugins say that an operation does, or NULL. */
-    const struct CgenSemantics *(*semantics)(CgenSimulatorHost *, const char *operation);
+    /* The tables of the plugins that have one, from index 0 on; NULL after the last. */
+    const struct CgenSemanticsTable *(*semantics)(CgenSimulatorHost *, uint32_t index);
 };
 
 typedef struct CgenSimulator {
@@ -98,12 +98,46 @@ typedef struct CgenSimulator {
     bool (*knows)(const char *operation);
 } CgenSimulator;
 
-/* An operation that works on each lane alone, or once if its first result is not per lane. */
-typedef struct CgenSemantics {
+/* One execution of an instruction, as added semantics see it. It is the simulator's, and lasts for
+ * the call. Any of its functions may end the run, and then does not return. */
+typedef struct CgenExecution CgenExecution;
+struct CgenExecution {
+    uint32_t size;
     const char *operation;
+    const CgenOperand *operands; /* the positional ones */
+    uint64_t active_lanes;
+    /* 0 if the instruction lacks it. */
+    int64_t (*attribute)(const CgenExecution *, const char *name);
+    /* A word of an operand. A scalar or a constant is the same in each lane. */
+    uint32_t (*read)(const CgenExecution *, uint32_t position, uint32_t lane, uint32_t word);
+    void (*write)(const CgenExecution *, uint32_t position, uint32_t lane, uint32_t word,
+                  uint32_t bits);
+    /* Between bits and the float type that operations call `type`, as the wave's mode says. */
+    double (*decode)(const CgenExecution *, const char *type, uint64_t bits);
+    uint64_t (*encode)(const CgenExecution *, const char *type, double value);
+    /* Memory, by the IR's number for its address space. An access ends at once. */
+    void (*load)(const CgenExecution *, uint32_t lane, uint32_t space, uint64_t address,
+                 void *bytes, uint32_t size);
+    void (*store)(const CgenExecution *, uint32_t lane, uint32_t space, uint64_t address,
+                  const void *bytes, uint32_t size);
+    /* Goes on so many bytes from the instruction's end. */
+    void (*jump)(const CgenExecution *, int64_t bytes);
+    void (*fail)(const CgenExecution *, const char *message);
+};
+
+/* What some operations do, in one of three ways: `compute`, `like` or `execute`. */
+typedef struct CgenSemantics {
+    const char *operations; /* a name, in which {a,b} stands for a or b */
+    /* Works on each lane alone, or once if the first result is not per lane. operands[i] holds the
+     * words of positional operand i. Writes those of the results. */
     uint32_t result_count;
-    /* operands[i] holds the words of positional operand i. Writes those of the results. */
     void (*compute)(uint32_t *const *operands);
+    /* They do what this operation of the simulator's does, on the types that their own names have.
+     * For arithmetic, `formula` may replace what it makes of its sources' values. */
+    const char *like;
+    double (*formula)(const CgenExecution *, const double *sources);
+    /* Does all of it, for the whole wave. */
+    void (*execute)(const CgenExecution *);
 } CgenSemantics;
 
 typedef struct CgenSemanticsTable {

@@ -78,6 +78,7 @@ typedef struct CgenEvent {
     uint16_t step, requirement;
     uint16_t counter;
     uint16_t flags; /* CgenEventFlag */
+    uint32_t outer; /* events: if there are any, it has ended once none of them is pending */
 } CgenEvent;
 
 typedef enum CgenHazardFlag {

@@ -468,8 +468,8 @@ static bool header_is_sound(Walk *walk) {
     const CgenImage *record = walk->image;
     int64_t integers = (int64_t)record->greatest_constant - record->least_constant + 1;
     return TEXT(name) && INDEX(halves_requirement, REQUIREMENTS) &&
-           integers <= MAX(COUNT(CONSTANTS), 1) && !(COUNT(NAMES) & (COUNT(NAMES) - 1)) &&
-           !TABLE(char, STRINGS)[COUNT(STRINGS) - 1];
+           record->wide_literal_after < CGEN_MAX_WORDS && integers <= MAX(COUNT(CONSTANTS), 1) &&
+           !(COUNT(NAMES) & (COUNT(NAMES) - 1)) && !TABLE(char, STRINGS)[COUNT(STRINGS) - 1];
 }
 
 const char *image_problem(const void *bytes, uint64_t size) {

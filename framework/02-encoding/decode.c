@@ -7,7 +7,8 @@ typedef struct Decoding {
     uint32_t words[CGEN_MAX_WORDS + 1], available;
     uint32_t claimed[CGEN_MAX_WORDS];
     uint32_t word_count; /* without the literal */
-    bool has_literal;
+    uint32_t literal_words;
+    uint32_t form;
 } Decoding;
 
 static uint32_t extract(Decoding *decoding, uint32_t first, uint32_t count) {
@@ -27,12 +28,30 @@ static int64_t decode_number(const CgenSlot *slot, uint32_t bits) {
     return is_signed && (bits & sign) ? (int64_t)bits - 2 * (int64_t)sign : bits;
 }
 
+/* All operands that are literals must agree on how many words there are. */
+static bool claim_literal(Decoding *decoding, const CgenSlot *slot, uint32_t count) {
+    if (!(slot->accepts & CGEN_ACCEPTS_LITERAL) ||
+        decoding->word_count + count > decoding->available ||
+        (decoding->literal_words && decoding->literal_words != count))
+        return false;
+    decoding->literal_words = count;
+    return true;
+}
+
+static bool decode_wide_literal(Decoding *decoding, const CgenSlot *slot, CgenOperand *operand) {
+    if (!claim_literal(decoding, slot, 2))
+        return false;
+    operand->kind = CGEN_OPERAND_IMMEDIATE;
+    memcpy(&operand->value, &decoding->words[decoding->word_count], sizeof operand->value);
+    operand->modifiers |= CGEN_MODIFIER_WIDE_LITERAL;
+    return true;
+}
+
 static bool decode_literal(Decoding *decoding, const CgenSlot *slot, uint32_t type,
                            CgenOperand *operand) {
-    if (!(slot->accepts & CGEN_ACCEPTS_LITERAL) || decoding->word_count == decoding->available)
+    if (!claim_literal(decoding, slot, 1))
         return false;
     uint32_t word = decoding->words[decoding->word_count];
-    decoding->has_literal = true;
     operand->kind = CGEN_OPERAND_IMMEDIATE;
     operand->value = type == CGEN_VALUE_F64 ? (int64_t)((uint64_t)word << 32)
                      : is_narrow_type(type) ? (uint16_t)word
@@ -88,6 +107,9 @@ static bool decode_operand(Decoding *decoding, const CgenSlot *slot, const CgenO
     }
     operand->modifiers = (uint8_t)(bits >> CGEN_SLOT_MODIFIER_SHIFT & ~(uint32_t)HALF_MODIFIERS);
     uint32_t code = (bits ^ slot->flip) & CGEN_SLOT_CODE_MASK;
+    if (literal_width(target, decoding->form, info->type) != LITERAL_NARROW &&
+        (code == target->image->wide_literal_code || slot->accepts == CGEN_ACCEPTS_LITERAL))
+        return decode_wide_literal(decoding, slot, operand);
     if (code == target->image->literal_code)
         return decode_literal(decoding, slot, info->type, operand);
     uint32_t meaning = code_meaning(target, code);
@@ -138,6 +160,7 @@ static bool decode_form(Decoding *decoding, uint32_t form, CgenInstruction *inst
         decoding->claimed[i] |= layout->mask[i];
     }
     decoding->word_count = layout->word_count;
+    decoding->form = form;
     *instruction = (CgenInstruction){
         .operation = target->forms[form].operation,
         .form = (uint16_t)form,
@@ -242,7 +265,7 @@ uint32_t decode_instruction(const Target *target, const uint8_t *bytes, size_t l
         bool is_pair = form_layout(target, form)->flags & CGEN_LAYOUT_FIRST_OF_PAIR;
         if (decode_form(&trial, form, &buffer->instructions[0], buffer->operands[0]) &&
             (!is_pair || decode_partner(&trial, buffer)) && is_accounted_for(&trial))
-            return 4 * (trial.word_count + trial.has_literal);
+            return 4 * (trial.word_count + trial.literal_words);
     }
     return 0;
 }

@@ -19,7 +19,9 @@ typedef struct Fitting {
     Encoding *encoding;
     uint32_t written[CGEN_MAX_WORDS];
     const CgenOperand *literal; /* the first operand that is one */
-    uint32_t literal_word;
+    uint64_t literal_bits;
+    uint32_t literal_size; /* in bytes */
+    uint32_t form;         /* the one that is being tried */
     uint32_t weight;
     Objection objection; /* the heaviest */
     uint32_t objection_weight;
@@ -103,22 +105,31 @@ static const char *take_literal(Fitting *fitting, const CgenSlot *slot, const Cg
     if (!(slot->accepts & CGEN_ACCEPTS_LITERAL))
         return slot->accepts & CGEN_ACCEPTS_INLINE ? "literal operands are not supported here"
                                                    : "the instruction needs a register here";
-    if (is_number && !literal_word(operand, type, &word))
+    LiteralWidth width = literal_width(fitting->target, fitting->form, type);
+    bool fits_word = is_number ? literal_word(operand, type, &word) &&
+                                     !(operand->modifiers & CGEN_MODIFIER_WIDE_LITERAL)
+                               : width == LITERAL_NARROW;
+    if (!fits_word && width == LITERAL_NARROW)
         return "the value does not fit in a literal";
+    bool is_wide = !fits_word || width == LITERAL_WIDE;
+    uint64_t bits = is_wide && is_number ? (uint64_t)operand->value : word;
+    uint32_t size = is_wide ? 8 : 4;
     const CgenOperand *other = fitting->literal;
-    if (other &&
-        (!is_number || other->kind != CGEN_OPERAND_IMMEDIATE || word != fitting->literal_word))
+    if (other && (!is_number || other->kind != CGEN_OPERAND_IMMEDIATE ||
+                  bits != fitting->literal_bits || size != fitting->literal_size))
         return "only one unique literal operand is allowed";
     fitting->literal = operand;
-    fitting->literal_word = word;
-    *code = fitting->target->image->literal_code;
+    fitting->literal_bits = bits;
+    fitting->literal_size = size;
+    const CgenImage *image = fitting->target->image;
+    *code = is_wide && slot->piece_count ? image->wide_literal_code : image->literal_code;
     return NULL;
 }
 
 static const CgenConstant *as_inline(const Target *target, const CgenSlot *slot,
                                      const CgenOperand *operand, uint32_t type) {
     if (operand->kind != CGEN_OPERAND_IMMEDIATE || !(slot->accepts & CGEN_ACCEPTS_INLINE) ||
-        (operand->modifiers & CGEN_MODIFIER_LITERAL))
+        (operand->modifiers & LITERAL_MODIFIERS))
         return NULL;
     return inline_constant(target, type, operand->value);
 }
@@ -225,7 +236,7 @@ static void place_operand(Fitting *fitting, const CgenSlot *slot, const CgenOper
         return;
     }
     bool is_address = operand->kind == CGEN_OPERAND_SYMBOL || operand->kind == CGEN_OPERAND_BLOCK;
-    uint32_t modifiers = is_address ? 0 : operand->modifiers & ~(uint32_t)CGEN_MODIFIER_LITERAL;
+    uint32_t modifiers = is_address ? 0 : operand->modifiers & ~(uint32_t)LITERAL_MODIFIERS;
     if ((problem = form_problem(fitting->target, slot, operand, info, modifiers))) {
         object(fitting, WEIGHT_OPERAND, slot->index, problem);
         return;
@@ -384,6 +395,7 @@ static void fit(Fitting *fitting, const CgenInstruction *instruction, uint32_t f
     }
     deposit(fitting, layout->first_opcode_piece, layout->opcode_piece_count,
             target->forms[form].opcode, UINT32_MAX);
+    fitting->form = form;
     fitting->instruction =
         layout->flags & CGEN_LAYOUT_HOOKED
             ? complete_instruction(target, instruction, form, &fitting->completed)
@@ -397,17 +409,21 @@ static bool is_candidate(const Target *target, uint32_t form, uint32_t pair_flag
            (form_layout(target, form)->flags & PAIR_FLAGS) == pair_flag;
 }
 
-static uint32_t pair_form(const Target *target, uint32_t operation, uint32_t pair_flag) {
+/* The first form for one half of a pair that has from `least` to `most` words, or 0. */
+static uint32_t pair_form(const Target *target, uint32_t operation, uint32_t pair_flag,
+                          uint32_t least, uint32_t most) {
     const CgenOperation *record = target_operation(target, operation);
     for (uint32_t form = record->first_form; form < record->first_form + record->form_count; form++)
-        if (is_candidate(target, form, pair_flag))
+        if (is_candidate(target, form, pair_flag) &&
+            form_layout(target, form)->word_count - least <= most - least)
             return form;
     return 0;
 }
 
 bool operation_pairs(const Target *target, uint32_t operation, bool as_second) {
     return pair_form(target, operation,
-                     as_second ? CGEN_LAYOUT_SECOND_OF_PAIR : CGEN_LAYOUT_FIRST_OF_PAIR);
+                     as_second ? CGEN_LAYOUT_SECOND_OF_PAIR : CGEN_LAYOUT_FIRST_OF_PAIR, 1,
+                     CGEN_MAX_WORDS);
 }
 
 static bool has_operands(const Target *target, const CgenInstruction *instruction) {
@@ -415,21 +431,29 @@ static bool has_operands(const Target *target, const CgenInstruction *instructio
            target_operation(target, instruction->operation)->operand_count;
 }
 
+/* The halves take forms of one size: that of the first one's form, or else the least that fits. */
 static void fit_pair(Fitting *fitting, const CgenInstruction *pair) {
     const Target *target = fitting->target;
     Encoding *encoding = fitting->encoding;
-    encoding->form = (uint16_t)pair_form(target, pair[0].operation, CGEN_LAYOUT_FIRST_OF_PAIR);
-    encoding->partner_form =
-        (uint16_t)pair_form(target, pair[1].operation, CGEN_LAYOUT_SECOND_OF_PAIR);
-    if (!encoding->form || !encoding->partner_form || !has_operands(target, &pair[1])) {
-        object(fitting, WEIGHT_ATTRIBUTE, -1, "these instructions cannot be paired");
-        return;
+    uint32_t least = 1, most = CGEN_MAX_WORDS, form;
+    if (pair->form && is_candidate(target, pair->form, CGEN_LAYOUT_FIRST_OF_PAIR))
+        least = most = form_layout(target, pair->form)->word_count;
+    object(fitting, WEIGHT_ATTRIBUTE, -1, "these instructions cannot be paired");
+    while (fitting->weight && least <= most && has_operands(target, &pair[1]) &&
+           (form = pair_form(target, pair[0].operation, CGEN_LAYOUT_FIRST_OF_PAIR, least, most))) {
+        uint32_t size = form_layout(target, form)->word_count;
+        uint32_t partner =
+            pair_form(target, pair[1].operation, CGEN_LAYOUT_SECOND_OF_PAIR, size, size);
+        least = size + 1;
+        if (!partner)
+            continue;
+        begin_fitting(fitting);
+        fit(fitting, &pair[0], encoding->form = (uint16_t)form);
+        if (fitting->weight)
+            continue;
+        fit(fitting, &pair[1], encoding->partner_form = (uint16_t)partner);
+        fitting->objection.operand = -1;
     }
-    fit(fitting, &pair[0], encoding->form);
-    if (fitting->weight)
-        return;
-    fit(fitting, &pair[1], encoding->partner_form);
-    fitting->objection.operand = -1;
 }
 
 /* Tries the forms in order. If none fits, the fitting is left with the nearest one's objection. */
@@ -486,10 +510,10 @@ bool encode_virtual(const Target *target, const CgenInstruction *instruction,
         return false;
     if (fitting.literal) {
         if (fitting.literal->kind != CGEN_OPERAND_IMMEDIATE)
-            encoding->fixup =
-                (Fixup){FIXUP_LITERAL, (uint8_t)encoding->size, 32, *fitting.literal, NULL};
-        encoding->words[encoding->size / 4] = fitting.literal_word;
-        encoding->size += 4;
+            encoding->fixup = (Fixup){FIXUP_LITERAL, (uint8_t)encoding->size,
+                                      (uint8_t)(8 * fitting.literal_size), *fitting.literal, NULL};
+        for (uint32_t done = 0; done < fitting.literal_size; done += 4, encoding->size += 4)
+            encoding->words[encoding->size / 4] = (uint32_t)(fitting.literal_bits >> 8 * done);
     }
     return true;
 }

@@ -15,7 +15,7 @@ enum { MAX_INSTRUCTION_BYTES = 4 * CGEN_MAX_WORDS + 4 };
 
 typedef enum FixupKind {
     FIXUP_NONE,
-    FIXUP_LITERAL, /* the 32-bit word at `offset` is the operand's value */
+    FIXUP_LITERAL, /* the `width` bits at `offset` are the operand's value */
     FIXUP_BRANCH,  /* the slot holds the distance to it */
     FIXUP_FIELD,   /* the linker fills the slot in, by a relocation of the whole instruction */
 } FixupKind;

@@ -52,7 +52,8 @@ static void fill_form(const Target *target, uint32_t form, GRand *random, double
 static uint32_t some_partner(const Target *target, uint32_t form) {
     uint32_t role = form_layout(target, form)->flags & PAIR_FLAGS;
     for (uint32_t other = 1; role && other < target_count(target, CGEN_SECTION_FORMS); other++)
-        if ((form_layout(target, other)->flags & PAIR_FLAGS) == (role ^ PAIR_FLAGS))
+        if ((form_layout(target, other)->flags & PAIR_FLAGS) == (role ^ PAIR_FLAGS) &&
+            form_layout(target, other)->word_count == form_layout(target, form)->word_count)
             return other;
     return 0;
 }

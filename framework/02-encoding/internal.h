@@ -10,6 +10,7 @@ enum {
     HALF_MODIFIERS = CGEN_MODIFIER_LOW_HALF | CGEN_MODIFIER_HIGH_HALF,
     HALF_BIT = CGEN_MODIFIER_HIGH_HALF << CGEN_SLOT_MODIFIER_SHIFT,
     PACKED_HALF_BIT = 1 << 7,
+    LITERAL_MODIFIERS = CGEN_MODIFIER_LITERAL | CGEN_MODIFIER_WIDE_LITERAL,
     PAIR_FLAGS = CGEN_LAYOUT_FIRST_OF_PAIR | CGEN_LAYOUT_SECOND_OF_PAIR,
 };
 
@@ -26,6 +27,26 @@ static inline bool fits_width(int64_t value, uint32_t width) {
 
 static inline bool is_narrow_type(uint32_t type) {
     return type >= CGEN_VALUE_I16 && type <= CGEN_VALUE_BF16;
+}
+
+static inline bool is_wide_type(uint32_t type) {
+    return type == CGEN_VALUE_I64 || type == CGEN_VALUE_F64;
+}
+
+/* How many words a literal has. */
+typedef enum LiteralWidth {
+    LITERAL_NARROW,
+    LITERAL_EITHER, /* two if one cannot hold it */
+    LITERAL_WIDE,   /* two, since the operation has a 64-bit operand that is always a literal */
+} LiteralWidth;
+
+LiteralWidth wide_form_literal(const Target *target, uint32_t form);
+
+static inline LiteralWidth literal_width(const Target *target, uint32_t form, uint32_t type) {
+    return is_wide_type(type) &&
+                   form_layout(target, form)->word_count <= target->image->wide_literal_after
+               ? wide_form_literal(target, form)
+               : LITERAL_NARROW;
 }
 
 /* Of a slot with CGEN_SLOT_BANK_BIT. */

@@ -14,6 +14,7 @@ typedef enum Progress {
     PROGRESS_UNAVAILABLE,
     PROGRESS_READING,
     PROGRESS_READ,
+    PROGRESS_PAIRED, /* both halves of a pair were read */
 } Progress;
 
 typedef struct Parser {
@@ -22,6 +23,7 @@ typedef struct Parser {
     CgenInstruction *instruction;
     const char *places[MAX_OPERANDS];
     bool omits_optional;
+    uint32_t pair_words; /* the size of the forms that the halves of a pair may take, or 0 */
     SyntaxError best;
     Progress progress;
 } Parser;
@@ -52,14 +54,15 @@ static bool narrow_float(double value, int exponent_bits, int fraction_bits, int
     return is_finite;
 }
 
-static bool float_bits(const Target *target, double value, uint32_t type, int64_t *bits) {
+static bool float_bits(const Target *target, double value, uint32_t type, bool may_be_wide,
+                       int64_t *bits) {
     switch (type) {
     case CGEN_VALUE_I64:
     case CGEN_VALUE_F64:
         memcpy(bits, &value, sizeof value);
         if (inline_constant(target, type, *bits))
             return true;
-        *bits &= ~(int64_t)UINT32_MAX;
+        *bits &= may_be_wide ? -1 : ~(int64_t)UINT32_MAX;
         return type == CGEN_VALUE_F64;
     case CGEN_VALUE_I16:
         return (narrow_float(value, 8, 23, bits) && inline_constant(target, type, *bits)) ||
@@ -84,7 +87,7 @@ static bool float_bits(const Target *target, double value, uint32_t type, int64_
 static void widen_integer(const Target *target, uint32_t type, CgenOperand *operand) {
     if (type == CGEN_VALUE_I16 && !reads_as_inline(target, type, operand->value))
         operand->modifiers |= CGEN_MODIFIER_LITERAL;
-    if ((type != CGEN_VALUE_I64 && type != CGEN_VALUE_F64) || !fits_width(operand->value, 32) ||
+    if (!is_wide_type(type) || !fits_width(operand->value, 32) ||
         (inline_constant(target, type, operand->value) && !operand->modifiers))
         return;
     uint64_t word = (uint32_t)operand->value;
@@ -94,20 +97,26 @@ static void widen_integer(const Target *target, uint32_t type, CgenOperand *oper
 
 static bool parse_immediate(Parser *parser, uint32_t type, CgenOperand *operand, bool *is_float) {
     Scanner *scanner = &parser->scanner;
-    bool is_forced = scan_accept(scanner, "lit(");
+    bool may_be_wide =
+        literal_width(parser->target, parser->instruction->form, type) != LITERAL_NARROW;
+    uint8_t forced = scan_accept(scanner, "lit(")                    ? CGEN_MODIFIER_LITERAL
+                     : may_be_wide && scan_accept(scanner, "lit64(") ? CGEN_MODIFIER_WIDE_LITERAL
+                                                                     : 0;
     double fraction;
     *operand = (CgenOperand){.kind = CGEN_OPERAND_IMMEDIATE};
     *is_float = scan_fraction(scanner, &fraction);
-    if (*is_float && !float_bits(parser->target, fraction, type, &operand->value))
+    if (*is_float && !float_bits(parser->target, fraction, type, may_be_wide, &operand->value))
         return scan_fail(scanner, "the number cannot be represented in this operand");
     if (!*is_float && !scan_expression(scanner, operand))
         return false;
     if (operand->kind == CGEN_OPERAND_IMMEDIATE) {
-        operand->modifiers = is_forced ? CGEN_MODIFIER_LITERAL : 0;
-        if (!*is_float)
+        operand->modifiers = forced;
+        bool is_whole =
+            forced ? forced == CGEN_MODIFIER_WIDE_LITERAL : may_be_wide && type == CGEN_VALUE_I64;
+        if (!*is_float && !is_whole)
             widen_integer(parser->target, type, operand);
     }
-    return !is_forced || scan_expect(scanner, ")");
+    return !forced || scan_expect(scanner, ")");
 }
 
 /* Operands. */
@@ -340,8 +349,11 @@ static bool parse_positionals(Parser *parser, const CgenLayout *layout) {
             imply_operand(parser->target, slot, &infos[slot->index], operand);
         if (is_unwritten || (is_attribute && !(slot->flags & CGEN_SLOT_BARE)))
             continue;
-        if (operand ? !parse_operand(parser, slot, &infos[slot->index], operand)
-                    : !parse_bare_attribute(parser, slot))
+        bool is_enclosed = slot->flags & CGEN_SLOT_ENCLOSED;
+        if ((is_enclosed && !scan_expect(&parser->scanner, "(")) ||
+            (operand ? !parse_operand(parser, slot, &infos[slot->index], operand)
+                     : !parse_bare_attribute(parser, slot)) ||
+            (is_enclosed && !scan_expect(&parser->scanner, ")")))
             return false;
         scan_accept(&parser->scanner, ",");
     }
@@ -465,6 +477,15 @@ static bool has_optional_slot(const Target *target, const CgenLayout *layout) {
     return false;
 }
 
+/* The shortest form of a pair sets the size at first. Longer ones get attempts of their own. */
+static bool suits_pair(Parser *parser, const CgenLayout *layout) {
+    if (!(layout->flags & PAIR_FLAGS))
+        return true;
+    if (!parser->pair_words)
+        parser->pair_words = layout->word_count;
+    return layout->word_count == parser->pair_words;
+}
+
 /* One instruction, or one half of a pair, which is checked when both have been read. */
 static bool parse_one(Parser *parser, bool is_second) {
     const Target *target = parser->target;
@@ -478,7 +499,8 @@ static bool parse_one(Parser *parser, bool is_second) {
         const CgenLayout *layout = form_layout(target, *form);
         if ((*mnemonic.suffix &&
              strcmp(mnemonic.suffix, target_text(target, layout->suffix)) != 0) ||
-            !(layout->flags & CGEN_LAYOUT_SECOND_OF_PAIR) == is_second)
+            !(layout->flags & CGEN_LAYOUT_SECOND_OF_PAIR) == is_second ||
+            !suits_pair(parser, layout))
             continue;
         if (!target->holds[target->forms[*form].requirement]) {
             note_unavailable(parser, target->forms[*form].requirement, start);
@@ -521,17 +543,28 @@ static bool parse_line(Parser *parser, InstructionBuffer *buffer) {
     if (is_read && (!scan_peek(scanner) || scan_fail(scanner, "this instruction cannot be paired")))
         return true;
     parser->best = scanner->error;
+    parser->progress =
+        is_read || parser->instruction > buffer->instructions ? PROGRESS_PAIRED : PROGRESS_READ;
     return false;
 }
 
 bool parse_instruction(const Target *target, const char *text, const char *end,
                        const Resolver *resolver, InstructionBuffer *buffer, SyntaxError *error) {
-    Parser parser = {.target = target, .instruction = buffer->instructions};
-    scanner_init(&parser.scanner, target, resolver, text, end);
     buffer->instructions[0].operands = buffer->operands[0];
     buffer->instructions[1].operands = buffer->operands[1];
-    if (parse_line(&parser, buffer))
-        return true;
-    *error = parser.best;
+    Progress furthest = PROGRESS_NONE;
+    for (uint32_t pair_words = 0; pair_words <= CGEN_MAX_WORDS; pair_words++) {
+        Parser parser = {
+            .target = target, .instruction = buffer->instructions, .pair_words = pair_words};
+        scanner_init(&parser.scanner, target, resolver, text, end);
+        if (parse_line(&parser, buffer))
+            return true;
+        if (!pair_words || parser.progress > furthest) {
+            *error = parser.best;
+            furthest = parser.progress;
+        }
+        if (!(pair_words = parser.pair_words))
+            break;
+    }
     return false;
 }

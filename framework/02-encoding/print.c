@@ -95,25 +95,46 @@ static void put_address(const Printer *printer, const CgenOperand *operand) {
     put(printer, encloses ? ")" : "");
 }
 
-static void put_immediate(const Printer *printer, const CgenOperand *operand, uint32_t accepts,
-                          uint32_t type) {
-    bool may_inline = accepts & CGEN_ACCEPTS_INLINE;
-    const CgenConstant *constant = may_inline && !(operand->modifiers & CGEN_MODIFIER_LITERAL)
-                                       ? inline_constant(printer->target, type, operand->value)
-                                       : NULL;
+/* A literal is marked where its number alone would be encoded in another way. */
+static void put_wide_literal(const Printer *printer, int64_t value, uint32_t type) {
     uint32_t word;
-    if (constant) {
-        bool is_wide = type == CGEN_VALUE_I64 || type == CGEN_VALUE_F64;
-        put_name(printer, is_wide ? constant->wide_text : constant->text);
-    } else if (!literal_word(operand, type, &word)) {
+    bool is_marked = inline_constant(printer->target, type, value) ||
+                     literal_word(&(CgenOperand){.value = value}, type, &word) ||
+                     (type == CGEN_VALUE_F64 && fits_width(value, 32));
+    write_format(printer->writer, is_marked ? "lit64(0x%llx)" : "0x%llx",
+                 (unsigned long long)value);
+}
+
+static void put_literal(const Printer *printer, const CgenOperand *operand, bool may_inline,
+                        uint32_t type) {
+    uint32_t form = printer->instruction ? printer->instruction->form : 0, word;
+    LiteralWidth width = form ? literal_width(printer->target, form, type) : LITERAL_NARROW;
+    bool fits = literal_word(operand, type, &word);
+    if (width == LITERAL_EITHER ? !fits || (operand->modifiers & CGEN_MODIFIER_WIDE_LITERAL)
+                                : !fits && width == LITERAL_WIDE) {
+        put_wide_literal(printer, operand->value, type);
+    } else if (!fits) {
         put_number(printer, operand->value, 16);
     } else {
         word &= is_narrow_type(type) ? UINT16_MAX : UINT32_MAX;
-        bool looks_inline = may_inline && reads_as_inline(printer->target, type, word);
-        put(printer, looks_inline ? "lit(" : "");
+        bool is_marked = (may_inline && reads_as_inline(printer->target, type, word)) ||
+                         (width != LITERAL_NARROW && type == CGEN_VALUE_I64 && word > INT32_MAX);
+        put(printer, is_marked ? "lit(" : "");
         put_number(printer, word, 16);
-        put(printer, looks_inline ? ")" : "");
+        put(printer, is_marked ? ")" : "");
     }
+}
+
+static void put_immediate(const Printer *printer, const CgenOperand *operand, uint32_t accepts,
+                          uint32_t type) {
+    bool may_inline = accepts & CGEN_ACCEPTS_INLINE;
+    const CgenConstant *constant = may_inline && !(operand->modifiers & LITERAL_MODIFIERS)
+                                       ? inline_constant(printer->target, type, operand->value)
+                                       : NULL;
+    if (constant)
+        put_name(printer, is_wide_type(type) ? constant->wide_text : constant->text);
+    else
+        put_literal(printer, operand, may_inline, type);
 }
 
 static void put_bare_operand(const Printer *printer, const CgenOperand *operand,

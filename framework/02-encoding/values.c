@@ -56,6 +56,14 @@ bool literal_word(const CgenOperand *operand, uint32_t type, uint32_t *word) {
     return fits_width(value, 32);
 }
 
+LiteralWidth wide_form_literal(const Target *target, uint32_t form) {
+    const CgenOperandInfo *infos = operation_operands(target, target->forms[form].operation);
+    FOR_EACH_SLOT(slot, target, form_layout(target, form))
+        if (slot->accepts == CGEN_ACCEPTS_LITERAL && is_wide_type(infos[slot->index].type))
+            return LITERAL_WIDE;
+    return LITERAL_EITHER;
+}
+
 const CgenNotation *slot_notation(const Target *target, const CgenSlot *slot) {
     const char *name = target_text(target, slot->notation);
     for (uint32_t i = 0; target->syntax && i < target->syntax->notation_count; i++)

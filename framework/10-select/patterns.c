@@ -1,4 +1,5 @@
 /* Turns a matched pattern into instructions. */
+#include "00-support/bits.h"
 #include "10-select/draft.h"
 
 typedef struct Expansion {
@@ -92,6 +93,9 @@ static Operand expand_operand(Expansion *expansion, const CgenPatternOperand *te
         operand.value =
             (int64_t)node_at(selector->function, expansion->match->values[template->value])
                 ->detail.bits;
+        if (template->word_count)
+            operand.value = operand.value >> template->first_word % 64 &
+                            (int64_t)low_bits(template->word_count);
         break;
     default:
         break;

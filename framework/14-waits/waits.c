@@ -30,6 +30,7 @@ typedef struct Waits {
     Scoreboard *board;
     uint32_t common_slot;
     uint32_t unordered, holding_sources, overwriting, outliving; /* events, by their flags */
+    uint32_t inner;                                              /* events that have outer ones */
     bool is_kernel;
     uint32_t vector_registers; /* how many the function uses; 0 until that matters */
 
@@ -44,6 +45,14 @@ static uint32_t events_with(const Timing *timing, CgenEventFlag flag) {
     uint32_t events = 0;
     FOR_EACH_BIT(event, timing->available_events)
         if (timing->events[event].flags & flag)
+            events |= BIT(event);
+    return events;
+}
+
+static uint32_t inner_events(const Timing *timing) {
+    uint32_t events = 0;
+    FOR_EACH_BIT(event, timing->available_events)
+        if (timing->events[event].outer)
             events |= BIT(event);
     return events;
 }
@@ -102,6 +111,21 @@ static void want_slot_free(Waits *waits, uint32_t slot, uint32_t events) {
     }
 }
 
+/* Ends a counter's events if each of them lies within others that have ended. */
+static void end_inner_events(Waits *waits) {
+    const Timing *timing = waits->timing;
+    uint32_t pending = pending_events(waits), running = pending;
+    FOR_EACH_BIT(event, pending & waits->inner)
+        if (!(pending & timing->events[event].outer))
+            running &= ~BIT(event);
+    FOR_EACH_BIT(event, pending & ~running) {
+        uint32_t counter = timing->events[event].counter;
+        if (!(running & timing->counter_events[counter]))
+            waits->ended[counter] = waits->issued[counter];
+    }
+    live_holders(waits, waits->common_slot);
+}
+
 static void note_wait(Waits *waits, const Wait *wait) {
     FOR_EACH_BIT(counter, wait->counters) {
         uint32_t count = wait->counts[counter];
@@ -109,7 +133,8 @@ static void note_wait(Waits *waits, const Wait *wait) {
             (!count || is_in_order(waits, (uint32_t)counter)))
             waits->ended[counter] = waits->issued[counter] - count;
     }
-    live_holders(waits, waits->common_slot);
+    if (live_holders(waits, waits->common_slot) & waits->inner)
+        end_inner_events(waits);
 }
 
 static void insert_wait(Waits *waits, uint32_t position, Wait wait) {
@@ -119,18 +144,28 @@ static void insert_wait(Waits *waits, uint32_t position, Wait wait) {
              (Edit){position, encode_wait(waits->timing, waits->machine->arena, &wait)});
 }
 
+/* Waits for those of the wanted counters on which one of some events is pending. */
+static void insert_part(Waits *waits, uint32_t position, uint32_t events) {
+    Wait wait = waits->wanted;
+    FOR_EACH_BIT(counter, wait.counters)
+        if (!(pending_events(waits) & events & waits->timing->counter_events[counter]))
+            wait.counters &= ~BIT(counter);
+    waits->wanted.counters &= ~wait.counters;
+    insert_wait(waits, position, wait);
+}
+
+/* Inner events come last, since the other waits may end them. */
 static void insert_wanted(Waits *waits, uint32_t position) {
-    FOR_EACH_BIT(counter, waits->wanted.counters)
-        if (!(pending_events(waits) & waits->timing->counter_events[counter]))
-            waits->wanted.counters &= ~BIT(counter);
-    insert_wait(waits, position, waits->wanted);
+    insert_part(waits, position, ~waits->inner);
+    if (waits->inner)
+        insert_part(waits, position, waits->inner);
     waits->wanted.counters = 0;
 }
 
 /* The wait that a function starts with, since it cannot know what its caller left pending. */
 static Wait wait_at_call(const Waits *waits) {
     Wait wait = {0};
-    FOR_EACH_BIT(event, waits->timing->available_events & ~waits->outliving)
+    FOR_EACH_BIT(event, waits->timing->available_events & ~waits->outliving & ~waits->inner)
         wait.counters |= BIT(waits->timing->events[event].counter);
     return wait;
 }
@@ -393,6 +428,7 @@ void insert_waits(Compilation *compilation) {
                    .holding_sources = events_with(timing, CGEN_EVENT_HOLDS_SOURCES),
                    .overwriting = events_with(timing, CGEN_EVENT_OVERWRITES),
                    .outliving = events_with(timing, CGEN_EVENT_OUTLIVES_CALLS),
+                   .inner = inner_events(timing),
                    .is_kernel = is_compiling_kernel(compilation)};
     run_flow(waits.machine, visit_block, &waits);
 }

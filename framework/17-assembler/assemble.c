@@ -79,9 +79,9 @@ static void add_fixup(Assembler *assembler, const Encoding *encoding, const char
         return;
     }
     if (encoding->fixup.kind == FIXUP_LITERAL) {
-        uint32_t type = operand->modifiers
-                            ? operand->modifiers
-                            : plain_relocation(object, WORD_BYTES, CGEN_RELOCATION_RELATIVE);
+        uint32_t type = operand->modifiers ? operand->modifiers
+                                           : plain_relocation(object, encoding->fixup.width / 8U,
+                                                              CGEN_RELOCATION_RELATIVE);
         object_relocate(object, start + encoding->fixup.offset, type, operand->id, operand->value);
         return;
     }

@@ -13,9 +13,8 @@ void list_instruction(Writer writer, const Target *target, const CgenInstruction
     print_instruction(target, instruction, namer, writer);
     if (shown) {
         const Fixup *fixup = &shown->fixup;
-        uint32_t unknown = fixup->kind == FIXUP_LITERAL  ? WORD_BYTES
-                           : fixup->kind == FIXUP_BRANCH ? fixup->width / 8
-                                                         : 0;
+        uint32_t unknown =
+            fixup->kind == FIXUP_LITERAL || fixup->kind == FIXUP_BRANCH ? fixup->width / 8 : 0;
         write_format(writer, "%*s; encoding: [",
                      MAX(COMMENT_COLUMN - (int)(writer.text->count - start), 1), "");
         for (uint32_t index = 0; index < shown->size; index++) {

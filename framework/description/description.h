@@ -97,6 +97,8 @@ void *description_records(Description *description, uint32_t section);
     description_append(description, section, &(record), sizeof(record), 1)
 #define RECORDS(description, Type, section) ((Type *)description_records(description, section))
 
+/* A requirement that holds nowhere. */
+uint32_t requirement_never(Description *description);
 /* The requirement that holds where both do. */
 uint32_t requirement_both(Description *description, uint32_t first, uint32_t second);
 /* False if it contradicts itself, or the fixed features of every processor. */

@@ -78,6 +78,10 @@ uint32_t requirement_both(Description *description, uint32_t first, uint32_t sec
     return share_requirement(description, both);
 }
 
+uint32_t requirement_never(Description *description) {
+    return share_requirement(description, (CgenRequirement){.present = {{1}}, .absent = {{1}}});
+}
+
 uint32_t requirement_opposite(const Line *line, uint32_t requirement) {
     CgenRequirement record = requirement_record(line->description, requirement);
     int count = 0;
@@ -213,6 +217,13 @@ static void read_exclusion(Description *description, Line *line) {
             set_join(&feature_record(description, id)->excluded, &rivals);
 }
 
+/* `fix FEATURE...`: inherited choices that this description's processors do not offer. */
+static void read_fixing(Description *description, Line *line) {
+    take_feature_list(line, &description->fixed_features);
+    for (uint32_t id = 0; id < description_count(description, CGEN_SECTION_FEATURES); id++)
+        feature_record(description, id)->is_fixed = set_has(&description->fixed_features, id);
+}
+
 /* Processors. */
 
 static void change_features(Line *line, const char *name, CgenFeatureSet *set) {
@@ -322,11 +333,23 @@ static void finish_parameters(Description *description) {
 
 /* Intrinsics. */
 
+static void withdraw_intrinsics(const Line *line, Names names) {
+    uint32_t never = requirement_never(line->description);
+    for (uint32_t i = 0; i < names.count; i++) {
+        uint32_t id = find_or_fail(line, CGEN_NAME_INTRINSIC, names.items[i]);
+        RECORDS(line->description, CgenIntrinsic, CGEN_SECTION_INTRINSICS)[id].requirement = never;
+    }
+}
+
 static void read_intrinsic(Description *description, Line *line) {
     static const char *const properties[] = {"reads",       "writes",      "effects",
                                              "convergent",  "divergent",   "uniform",
                                              "commutative", "elementwise", NULL};
     Names names = take_names(line);
+    if (line_accept(line, "absent")) {
+        withdraw_intrinsics(line, names);
+        return;
+    }
     CgenIntrinsic intrinsic = {0};
     while (!line_at_end(line) && strcmp(line_peek(line), "requires") != 0) {
         int64_t position;
@@ -349,6 +372,7 @@ const StatementKind feature_statements[] = {
     {"feature features", read_feature_names, NULL},
     {"feature imply", read_implication, close_implications},
     {"exclusive", read_exclusion, NULL},
+    {"fix", read_fixing, NULL},
     {"processor", read_processor, NULL},
     {"parameter", read_parameter, finish_parameters},
     {"intrinsic", read_intrinsic, NULL},

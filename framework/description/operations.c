@@ -106,11 +106,17 @@ static CgenOperandInfo take_operand(Line *line, Profile *profile) {
     return operand;
 }
 
-/* `profile NAME RESULT... = SOURCE...`, or without results `profile NAME SOURCE...` */
+/* `profile NAME [afresh] [RESULT... =] SOURCE...` */
 static void read_profile(Description *description, Line *line) {
     enum { MAX_POSITIONS = 12 };
     Shapes *shapes = shapes_of(description);
-    description_declare(line, NAME_PROFILE, line_take(line, "a name"), shapes->profiles.count);
+    const char *name = line_take(line, "a name");
+    if (line_accept(line, "afresh")) {
+        find_or_fail(line, NAME_PROFILE, name);
+        description_redeclare(description, NAME_PROFILE, name, shapes->profiles.count);
+    } else {
+        description_declare(line, NAME_PROFILE, name, shapes->profiles.count);
+    }
     Profile *profile = NEW(&description->arena, Profile);
     while (!line_at_end(line)) {
         if (line_accept(line, "=")) {

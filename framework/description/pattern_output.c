@@ -55,6 +55,22 @@ static const char *take_decorations(const Output *output, const char *token,
     return arena_text(description_arena(output->description), token, length);
 }
 
+/* The number of a register that is written as its file's prefix and an index, or CGEN_NOT_FOUND. */
+static int32_t find_numbered_register(Description *description, const char *name) {
+    size_t length = strcspn(name, "0123456789");
+    int64_t index;
+    int32_t id = description_find(description, CGEN_NAME_REGISTER_NAME,
+                                  arena_text(description_arena(description), name, length));
+    if (id == CGEN_NOT_FOUND || !token_is_number(name + length, &index))
+        return CGEN_NOT_FOUND;
+    CgenRegisterName file = RECORDS(description, CgenRegisterName, CGEN_SECTION_REGISTER_NAMES)[id];
+    bool is_allocated =
+        RECORDS(description, CgenRegister, CGEN_SECTION_REGISTERS)[file.number].group <
+        description_count(description, CGEN_SECTION_BANKS);
+    return file.is_file && !is_allocated && index < file.size ? file.number + (int32_t)index
+                                                              : CGEN_NOT_FOUND;
+}
+
 static CgenPatternOperand read_value(Output *output, const Line *line, const char *token,
                                      bool is_result) {
     CgenPatternOperand operand = {.kind = CGEN_TEMPLATE_IMMEDIATE};
@@ -76,6 +92,9 @@ static CgenPatternOperand read_value(Output *output, const Line *line, const cha
         operand.kind = CGEN_TEMPLATE_REGISTER;
         id = registers[named].number;
         operand.word_count = (uint8_t)registers[named].size;
+    } else if ((id = find_numbered_register(output->description, name)) != CGEN_NOT_FOUND) {
+        operand.kind = CGEN_TEMPLATE_REGISTER;
+        operand.word_count = 1;
     } else {
         operand.kind = CGEN_TEMPLATE_TEMPORARY;
         id = find_temporary(output, line, name, is_result);
@@ -96,9 +115,11 @@ static CgenPatternOperand read_attribute(const Output *output, Line *line) {
     if (token_is_number(value, &operand.value))
         return operand;
     operand.kind = CGEN_TEMPLATE_NODE_ATTRIBUTE;
-    operand.value = pattern_node_named(output->tree, value);
+    operand.value = pattern_node_named(output->tree, take_decorations(output, value, &operand));
     if (operand.value < 0 || output->tree->nodes[operand.value].operation != CGEN_OP_CONSTANT)
         line_fail(line, "'%s' is neither a number nor a matched constant, such as k:const", value);
+    if (operand.modifiers || operand.first_word + operand.word_count > 32)
+        line_fail(line, "an attribute takes a constant, or some of its lowest 32 bits");
     return operand;
 }
 

@@ -163,9 +163,18 @@ static void read_fraction(Description *description, Line *line) {
     PUSH(&description->arena, registers->fractions, constant);
 }
 
+/* `literal code CODE`, or `literal wide code CODE after BITS`. */
 static void read_literal(Description *description, Line *line) {
+    CgenImage *header = &description->header;
+    bool is_wide = line_accept(line, "wide");
     line_expect(line, "code");
-    description->header.literal_code = line_take_bounded(line, MAX_CODE);
+    if (!is_wide) {
+        header->literal_code = line_take_bounded(line, MAX_CODE);
+        return;
+    }
+    header->wide_literal_code = line_take_bounded(line, MAX_CODE);
+    line_expect(line, "after");
+    header->wide_literal_after = line_take_bounded(line, 32 * (CGEN_MAX_WORDS - 1)) / 32;
 }
 
 static void read_halves(Description *description, Line *line) {
@@ -243,9 +252,18 @@ static void read_class(Description *description, Line *line) {
     define_class(description, name, accepts);
 }
 
+static void repeat_words(Description *description, uint32_t first) {
+    CgenWord word;
+    while ((word = RECORDS(description, CgenWord, CGEN_SECTION_WORDS)[first++]).name)
+        APPEND_RECORD(description, CGEN_SECTION_WORDS, word);
+}
+
 /* Each line is a value, then the words for it and for those after it. `-` skips a value. */
 static void read_vocabulary(Description *description, Line *line) {
-    description_redeclare(description, CGEN_NAME_VOCABULARY, line_take(line, "a name"),
+    const char *name = line_take(line, "a name");
+    bool is_amended = line_accept(line, "amended");
+    uint32_t old = is_amended ? find_or_fail(line, CGEN_NAME_VOCABULARY, name) : 0;
+    description_redeclare(description, CGEN_NAME_VOCABULARY, name,
                           description_count(description, CGEN_SECTION_WORDS));
     FOR_EACH_CHILD(child, line) {
         uint32_t first = description_count(description, CGEN_SECTION_WORDS);
@@ -262,6 +280,8 @@ static void read_vocabulary(Description *description, Line *line) {
         for (uint32_t i = first; i < description_count(description, CGEN_SECTION_WORDS); i++)
             RECORDS(description, CgenWord, CGEN_SECTION_WORDS)[i].requirement = requirement;
     }
+    if (is_amended)
+        repeat_words(description, old);
     APPEND_RECORD(description, CGEN_SECTION_WORDS, (CgenWord){0});
 }
 

@@ -53,23 +53,6 @@ static void read_wait(TimingTables *tables, Line *line) {
     APPEND_RECORD(tables->description, CGEN_SECTION_WAITS, wait);
 }
 
-/* event NAME on COUNTER [FLAG...]: STEP */
-static void read_event(TimingTables *tables, Line *line) {
-    static const char *const flags[] = {"unordered", "holds-sources", "overwrites",
-                                        "outlives-calls"};
-    if (description_count(tables->description, CGEN_SECTION_EVENTS) == CGEN_MAX_EVENTS)
-        line_fail(line, "a description has at most %d events", CGEN_MAX_EVENTS);
-    CgenEvent event = {.name = description_intern(tables->description, line_take(line, "a name")),
-                       .requirement = (uint16_t)tables->requirement};
-    line_expect(line, "on");
-    event.counter = (uint16_t)take_counter(tables, line);
-    for (size_t flag = 0; flag < COUNT_OF(flags); flag++)
-        event.flags |= line_accept(line, flags[flag]) << flag;
-    line_expect(line, ":");
-    event.step = take_step(tables, line);
-    APPEND_RECORD(tables->description, CGEN_SECTION_EVENTS, event);
-}
-
 /* A name stands for all the events so far that have it, and `*` for all of them. */
 static uint32_t take_events(const TimingTables *tables, Line *line) {
     Description *description = tables->description;
@@ -86,6 +69,52 @@ static uint32_t take_events(const TimingTables *tables, Line *line) {
         all |= named;
     } while (!at_end_of_list(line));
     return all;
+}
+
+/* event NAME on COUNTER [FLAG...] [within EVENT...]: STEP */
+static void read_event(TimingTables *tables, Line *line) {
+    static const char *const flags[] = {"unordered", "holds-sources", "overwrites",
+                                        "outlives-calls"};
+    if (description_count(tables->description, CGEN_SECTION_EVENTS) == CGEN_MAX_EVENTS)
+        line_fail(line, "a description has at most %d events", CGEN_MAX_EVENTS);
+    CgenEvent event = {.name = description_intern(tables->description, line_take(line, "a name")),
+                       .requirement = (uint16_t)tables->requirement};
+    line_expect(line, "on");
+    event.counter = (uint16_t)take_counter(tables, line);
+    for (size_t flag = 0; flag < COUNT_OF(flags); flag++)
+        event.flags |= line_accept(line, flags[flag]) << flag;
+    if (line_accept(line, "within"))
+        event.outer = take_events(tables, line);
+    line_expect(line, ":");
+    event.step = take_step(tables, line);
+    APPEND_RECORD(tables->description, CGEN_SECTION_EVENTS, event);
+}
+
+/* without NAME...: inherited events and hazards that the description's processors do not have. */
+static void read_without(TimingTables *tables, Line *line) {
+    Description *description = tables->description;
+    uint16_t never = (uint16_t)requirement_never(description);
+    CgenEvent *events = RECORDS(description, CgenEvent, CGEN_SECTION_EVENTS);
+    CgenHazard *hazards = RECORDS(description, CgenHazard, CGEN_SECTION_HAZARDS);
+    if (tables->requirement)
+        line_fail(line, "'without' holds for all processors, so its block can require nothing");
+    do {
+        const char *text = line_take(line, "an event or a hazard");
+        uint32_t name = description_intern(description, text);
+        bool is_known = false;
+        for (uint32_t at = 0; at < description_count(description, CGEN_SECTION_EVENTS); at++)
+            if (events[at].name == name) {
+                events[at].requirement = never;
+                is_known = true;
+            }
+        for (uint32_t at = 0; at < description_count(description, CGEN_SECTION_HAZARDS); at++)
+            if (hazards[at].name == name) {
+                hazards[at].requirement = never;
+                is_known = true;
+            }
+        if (!is_known)
+            line_fail(line, "unknown event or hazard '%s'", text);
+    } while (!line_at_end(line));
 }
 
 /* sequence NAME... = ITEM; ... */
@@ -202,6 +231,7 @@ static void read_statement(TimingTables *tables, Line *line) {
         {"nop", read_nop},         {"clause", read_clause},
         {"pipe", read_pipe},       {"delay", read_delay},
         {"release", read_release}, {"steps", read_step_list},
+        {"without", read_without},
     };
     const char *keyword = line_take(line, "a statement");
     for (size_t index = 0; index < COUNT_OF(statements); index++) {

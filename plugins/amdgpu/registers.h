@@ -14,6 +14,7 @@ typedef enum Register {
     REGISTER_EXEC = 126,
     REGISTER_FLAT_SCRATCH = 128,
     REGISTER_XNACK_MASK = 130,
+    REGISTER_SCRATCH_BASE = 230, /* its flat address, under globally-addressable-scratch */
     REGISTER_SHARED_BASE = 235,
     REGISTER_PRIVATE_BASE = 237,
     REGISTER_VCCZ = 251,

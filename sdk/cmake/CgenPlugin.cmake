@@ -1,11 +1,13 @@
-# cgen_add_plugin(NAME [DESCRIPTION FILE [REQUIRES PLUGIN] [DEPENDS FILE...]] [SOURCES FILE...])
+# cgen_add_plugin(NAME [DESCRIPTION FILE [REQUIRES PLUGIN] [DEPENDS FILE...] [ABILITIES FUNCTION]]
+#                 [SOURCES FILE...])
 #
 # Builds NAME.so in CGEN_PLUGIN_OUTPUT_DIRECTORY if that is set, else in the current binary folder.
 # A DESCRIPTION, a file or a folder of them, is compiled, embedded and given an entry point, so that
-# such a plugin needs no C. DEPENDS lists the other files that it reads. Without a description,
-# SOURCES define cgen_plugin_entry.
+# such a plugin needs no C. DEPENDS lists the other files that it reads, and ABILITIES names the
+# function of SOURCES that is CgenPlugin's `ability`. Without a description, SOURCES define
+# cgen_plugin_entry.
 function(cgen_add_plugin name)
-  cmake_parse_arguments(PARSE_ARGV 1 plugin "" "DESCRIPTION;REQUIRES" "DEPENDS;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 plugin "" "DESCRIPTION;REQUIRES;ABILITIES" "DEPENDS;SOURCES")
   add_library(${name} MODULE ${plugin_SOURCES})
   target_link_libraries(${name} PRIVATE cgen::abi)
   set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden)

@@ -66,14 +66,13 @@ const void *ability_of(const Plugin *plugin, const char *name) {
     return plugin->problem ? NULL : plugin_ability(plugin, name);
 }
 
-static const CgenSemantics *semantics(CgenSimulatorHost *host, const char *operation) {
+static const CgenSemanticsTable *semantics(CgenSimulatorHost *host, uint32_t wanted) {
     const Plugin *plugin;
     for (uint32_t index = 0; (plugin = loader_plugin(((DecodingHost *)host)->loader, index));
          index++) {
         const CgenSemanticsTable *table = ability_of(plugin, CGEN_ABILITY_SEMANTICS);
-        for (uint32_t entry = 0; table && entry < table->count; entry++)
-            if (strcmp(table->entries[entry].operation, operation) == 0)
-                return &table->entries[entry];
+        if (table && !wanted--)
+            return table;
     }
     return NULL;
 }

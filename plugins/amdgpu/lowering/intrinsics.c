@@ -129,29 +129,66 @@ static CgenValue wave_size(CgenContext *context, const CgenNode *node) {
 static CgenValue is_in_segment(CgenContext *context, const CgenNode *node) {
     AddressSpace space =
         is_intrinsic(context, node, "amdgcn.is.shared") ? SPACE_LOCAL : SPACE_PRIVATE;
+    if (space == SPACE_PRIVATE && has_feature(context, "globally-addressable-scratch"))
+        return INTRINSIC(context, CGEN_I1, "amdgpu.is.scratch", operand_of(context, node, 0));
     return ir_compare(context, CGEN_EQUAL,
                       ir_part(context, CGEN_I32, operand_of(context, node, 0), 1),
                       aperture_base(context, space));
 }
 
-/* Either segment will do as the target, since both keep the lower word. */
+/* The node does not say which segment is the target. Where it matters, the address does. */
 static CgenValue cast_valid_pointer(CgenContext *context, const CgenNode *node) {
     uint32_t from = node->detail.access.space;
-    return cast_between_spaces(
-        context, node->type, operand_of(context, node, 0),
+    CgenValue pointer = operand_of(context, node, 0);
+    CgenValue cast = cast_between_spaces(
+        context, node->type, pointer,
         CGEN_CAST_SPACES(from, from == SPACE_FLAT ? SPACE_LOCAL : SPACE_FLAT), false);
+    if (from != SPACE_FLAT || !has_feature(context, "globally-addressable-scratch"))
+        return cast;
+    return ir_select(context, INTRINSIC(context, CGEN_I1, "amdgpu.is.scratch", pointer),
+                     INTRINSIC(context, CGEN_I32, "amdgpu.flat.to.scratch", pointer), cast);
 }
 
-static CgenValue make_resource(CgenContext *context, const CgenNode *node) {
+/* A value's lowest bits, at a place in a word. */
+static CgenValue as_field(CgenContext *context, CgenValue value, uint32_t width, uint32_t first) {
+    CgenValue word = resize(context, CGEN_I32, value);
+    return ir_with(context, CGEN_OP_SHL, ir_with(context, CGEN_OP_AND, word, (1U << width) - 1),
+                   first);
+}
+
+/* From the lowest bit: 57 of the base, 45 of the size, 6 unused, 16 of the stride, 4 of flags. */
+static CgenValue make_wide_resource(CgenContext *context, const CgenNode *node) {
+    CgenValue flags = as_field(context, operand_of(context, node, 3), 4, 28);
+    CgenValue base = node->operands[0];
+    CgenValue size = resize(context, CGEN_I64, node->operands[2]);
+    CgenValue second = ir_binary(context, CGEN_OP_OR,
+                                 as_field(context, ir_part(context, CGEN_I32, base, 1), 25, 0),
+                                 as_field(context, size, 7, 25));
+    CgenValue rest = ir_with(context, CGEN_OP_LSHR, size, 7);
+    CgenValue last = ir_binary(
+        context, CGEN_OP_OR, as_field(context, ir_part(context, CGEN_I32, rest, 1), 6, 0),
+        ir_binary(context, CGEN_OP_OR, as_field(context, node->operands[1], 16, 12), flags));
+    return IR_BUILD(context, CGEN_OP_PACK, CGEN_INTEGER(128),
+                    IR_OPERANDS(ir_part(context, CGEN_I32, base, 0), second,
+                                ir_part(context, CGEN_I32, rest, 0), last));
+}
+
+static CgenValue make_narrow_resource(CgenContext *context, const CgenNode *node) {
     CgenValue flags = operand_of(context, node, 3);
     CgenValue base = node->operands[0];
     CgenValue stride =
         ir_with(context, CGEN_OP_SHL, resize(context, CGEN_I32, node->operands[1]), 16);
     CgenValue high = ir_with(context, CGEN_OP_AND, ir_part(context, CGEN_I32, base, 1), 0xffff);
-    CgenValue resource = IR_BUILD(context, CGEN_OP_PACK, CGEN_INTEGER(128),
-                                  IR_OPERANDS(ir_part(context, CGEN_I32, base, 0),
-                                              ir_binary(context, CGEN_OP_OR, high, stride),
-                                              resize(context, CGEN_I32, node->operands[2]), flags));
+    return IR_BUILD(context, CGEN_OP_PACK, CGEN_INTEGER(128),
+                    IR_OPERANDS(ir_part(context, CGEN_I32, base, 0),
+                                ir_binary(context, CGEN_OP_OR, high, stride),
+                                resize(context, CGEN_I32, node->operands[2]), flags));
+}
+
+static CgenValue make_resource(CgenContext *context, const CgenNode *node) {
+    CgenValue resource = has_feature(context, "45-bit-num-records-buffer-resource")
+                             ? make_wide_resource(context, node)
+                             : make_narrow_resource(context, node);
     return bits_in(node->type) == 128 ? resource
                                       : ir_pack(context, node->type, ir_word(context, 0), resource);
 }

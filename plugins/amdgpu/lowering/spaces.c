@@ -17,6 +17,17 @@ static CgenValue extend_constant_address(CgenContext *context, CgenValue address
                    ir_word(context, high ? (uint32_t)strtoul(high, NULL, 0) : 0));
 }
 
+/* Where scratch has no aperture, the generation's patterns say how its addresses map. */
+static CgenValue cross_aperture(CgenContext *context, CgenType type, CgenValue pointer,
+                                AddressSpace segment) {
+    bool leaves = type == CGEN_I64;
+    if (segment == SPACE_PRIVATE && has_feature(context, "globally-addressable-scratch"))
+        return INTRINSIC(context, type,
+                         leaves ? "amdgpu.scratch.to.flat" : "amdgpu.flat.to.scratch", pointer);
+    return leaves ? ir_pack(context, type, pointer, aperture_base(context, segment))
+                  : resize(context, type, pointer);
+}
+
 /* Null is 0 among flat addresses, and all ones in a segment, where 0 is in use. */
 CgenValue cast_between_spaces(CgenContext *context, CgenType type, CgenValue pointer,
                               uint64_t spaces, bool may_be_null) {
@@ -32,8 +43,7 @@ CgenValue cast_between_spaces(CgenContext *context, CgenType type, CgenValue poi
     bool leaves_segment = is_segment(from) && to == SPACE_FLAT;
     if (!leaves_segment && !(from == SPACE_FLAT && is_segment(to)))
         return ir_undef(context, type);
-    CgenValue cast = leaves_segment ? ir_pack(context, type, pointer, aperture_base(context, from))
-                                    : resize(context, type, pointer);
+    CgenValue cast = cross_aperture(context, type, pointer, leaves_segment ? from : to);
     if (!may_be_null)
         return cast;
     CgenValue is_valid = ir_compare(context, UNEQUAL, pointer,

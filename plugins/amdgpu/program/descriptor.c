@@ -38,6 +38,7 @@ static const struct {
     {"next_free_vgpr", DERIVED, 10, 0, NULL},
     {"next_free_sgpr", DERIVED, 7, 0, NULL},
     {"accum_offset", DERIVED, 9, 4, "unified-accumulators"},
+    {"named_barrier_count", RSRC3 + 14, 3, 0, "named-barriers"},
     {"reserve_vcc", DERIVED, 1, 1, NULL},
     {"reserve_flat_scratch", DERIVED, 1, 1, "!architected-flat-scratch"},
     {"reserve_xnack_mask", DERIVED, 1, 0, "xnack-support"},
@@ -49,7 +50,7 @@ static const struct {
     {"ieee_mode", RSRC1 + 23, 1, 1, "!round-robin-scheduling"},
     {"fp16_overflow", RSRC1 + 26, 1, 0, "fp16-overflow-mode"},
     {"tg_split", RSRC3 + 16, 1, 0, "unified-accumulators"},
-    {"workgroup_processor_mode", RSRC1 + 29, 1, 0, "workgroup-processors"},
+    {"workgroup_processor_mode", RSRC1 + 29, 1, 0, "workgroup-processor-mode"},
     {"memory_ordered", RSRC1 + 30, 1, 1, "workgroup-processors"},
     {"forward_progress", RSRC1 + 31, 1, 1, "workgroup-processors"},
     {"shared_vgpr_count", RSRC3, 4, 0, "workgroup-processors"},
@@ -78,7 +79,9 @@ uint32_t largest_field_value(CgenContext *context, Field field) {
     case FIELD_PREFETCH_SIZE:
         return (uint32_t)parameter(context, "entry_prefetch_limit");
     case FIELD_NEXT_FREE_VGPR:
-        return has_feature(context, "unified-accumulators") ? 2 * VGPR_COUNT : VGPR_COUNT;
+        return (uint32_t)parameter(context, "addressable_vgprs");
+    case FIELD_USER_SGPR_COUNT:
+        return (1U << parameter(context, "user_sgpr_count_bits")) - 1;
     case FIELD_NEXT_FREE_SGPR:
         return (uint32_t)parameter(context, "addressable_sgprs");
     case FIELD_ACCUMULATOR_OFFSET:

@@ -5,6 +5,8 @@
  * ones. Scalars are gathered in the lanes of one vector register and stored as that. */
 #include "state.h"
 
+#include <cgen/timing.h>
+
 /* Carries no argument and no result, and calls do not keep its active lanes. */
 enum { REGISTER_CARRIER = REGISTER_V0 + 32 };
 
@@ -53,6 +55,9 @@ static void set_up_flat_scratch(CgenContext *context, CgenOperand initial, CgenO
 
 static void emit_kernel_prologue(CgenContext *context, const Current *current) {
     Kernel *kernel = current->kernel;
+    CgenSequence entry = context->timing->sequence(context, "kernel_entry");
+    for (uint32_t index = 0; index < entry.count; index++)
+        context->machine->emit(context, &entry.instructions[index]);
     kernel->has_scratch = frame_bytes(context) || current->usage.stack_bytes ||
                           current->usage.has_dynamic_stack || current->allocates_dynamically;
     CgenOperand offset = physical(current->wave_offset_register, 1);

@@ -26,8 +26,28 @@ static const struct {
     [INPUT_HIDDEN_POINTER] = {"amdgcn.implicitarg.ptr", "amdgpu-no-implicitarg-ptr", 2, 8},
 };
 
+/* Where there are clusters, the registers for a workgroup's ids hold those of its cluster. */
+static const char *const cluster_ids[DIMENSIONS] = {"amdgcn.cluster.id.x", "amdgcn.cluster.id.y",
+                                                    "amdgcn.cluster.id.z"};
+
+CgenValue lower_group_id(CgenContext *context, const CgenNode *node, uint32_t dimension) {
+    if (!has_feature(context, "clusters") || is_intrinsic(context, node, cluster_ids[dimension]))
+        return 0;
+    const char *size =
+        context->ir->attribute(context, context->ir->function(context), "amdgpu-cluster-dims");
+    if (size && !strcmp(size, "0,0,0"))
+        return 0;
+    return INTRINSIC(context, CGEN_I32, "amdgpu.group.in.grid",
+                     ir_query(context, CGEN_I32, cluster_ids[dimension]),
+                     ir_word(context, dimension));
+}
+
 Input input_of_operator(CgenContext *context, uint32_t operation) {
     const CgenNode node = {.operation = (uint16_t)operation};
+    for (uint32_t dimension = 0; has_feature(context, "clusters") && dimension < DIMENSIONS;
+         dimension++)
+        if (is_intrinsic(context, &node, cluster_ids[dimension]))
+            return INPUT_GROUP_X + dimension;
     Input input = 0;
     while (input < INPUT_COUNT &&
            !(inputs[input].intrinsic && is_intrinsic(context, &node, inputs[input].intrinsic)))

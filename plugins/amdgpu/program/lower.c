@@ -106,6 +106,8 @@ static CgenValue lower_intrinsic(CgenContext *context, const CgenNode *node) {
     Input input = input_of_operator(context, node->operation);
     if (input == INPUT_COUNT)
         return 0;
+    if (input >= INPUT_GROUP_X && input <= INPUT_GROUP_Z)
+        return lower_group_id(context, node, input - INPUT_GROUP_X);
     const Kernel *kernel = current_function(context)->kernel;
     if (input == INPUT_HIDDEN_POINTER && kernel) {
         need(context, INPUT_HIDDEN_POINTER);

@@ -235,6 +235,8 @@ void record_usage(CgenContext *context, const CgenRegisterUse *use);
 /* inputs.c */
 
 /* The input that an operator reads, or INPUT_COUNT. */
+/* What replaces the id of a workgroup, or 0 if it arrives as it is. */
+CgenValue lower_group_id(CgenContext *context, const CgenNode *node, uint32_t dimension);
 Input input_of_operator(CgenContext *context, uint32_t operation);
 /* The inputs that a function's attributes say it does without. */
 Inputs excluded_inputs(CgenContext *context, CgenSymbol function);

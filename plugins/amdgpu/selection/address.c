@@ -38,9 +38,41 @@ ScalarBased split_scalar_base(CgenContext *context, CgenValue address) {
         CgenValue base = node->operands[side];
         CgenValue offset = node->operands[!side];
         if (is_scalar(context, base) && known_zeros(context, offset) >> 32 == UINT32_MAX)
-            return (ScalarBased){base, offset};
+            return (ScalarBased){.base = base, .offset = offset};
     }
-    return (ScalarBased){is_scalar(context, address) ? address : 0, 0};
+    return (ScalarBased){.base = is_scalar(context, address) ? address : 0};
+}
+
+static bool fits_signed_word(CgenContext *context, CgenValue value) {
+    return known_zeros(context, value) >> 31 == UINT64_MAX >> 31 ||
+           context->ir->sign_bits(context, value) > 32;
+}
+
+/* The index, if the offset is one that fits a word times so many bytes; else 0. */
+static CgenValue scaled_index(CgenContext *context, CgenValue offset, uint32_t bytes) {
+    const CgenNode *node = ir_node(context, offset);
+    uint64_t amount = 0;
+    bool is_scaled = node->operation == CGEN_OP_SHL &&
+                     ir_is_constant(context, node->operands[1], &amount) && amount < 32 &&
+                     1U << amount == bytes && fits_signed_word(context, node->operands[0]);
+    return is_scaled ? node->operands[0] : 0;
+}
+
+ScalarBased split_vector_offset(CgenContext *context, CgenValue address, uint32_t bytes) {
+    if (!has_feature(context, "signed-vector-offsets"))
+        return split_scalar_base(context, address);
+    const CgenNode *node = ir_node(context, address);
+    for (uint32_t side = 0; is_sum(node) && side < 2; side++) {
+        CgenValue base = node->operands[side];
+        CgenValue offset = node->operands[!side];
+        if (!is_scalar(context, base))
+            continue;
+        CgenValue index =
+            has_feature(context, "scaled-offsets") ? scaled_index(context, offset, bytes) : 0;
+        if (index || fits_signed_word(context, offset))
+            return (ScalarBased){base, index ? index : offset, index != 0};
+    }
+    return (ScalarBased){.base = is_scalar(context, address) ? address : 0};
 }
 
 bool has_unsigned_base(CgenContext *context, Address address) {

@@ -17,9 +17,12 @@ Address split_constant(CgenContext *context, CgenValue address, int64_t least, i
 typedef struct ScalarBased {
     CgenValue base;   /* 0 if the address is not of that form */
     CgenValue offset; /* an integer whose upper word is 0; or 0 if there is none */
+    bool is_scaled;   /* the offset counts elements, not bytes */
 } ScalarBased;
 
 ScalarBased split_scalar_base(CgenContext *context, CgenValue address);
+/* Likewise for a vector access of so many bytes, whose offset may have a sign and be scaled. */
+ScalarBased split_vector_offset(CgenContext *context, CgenValue address, uint32_t bytes);
 
 /* Whether hardware that takes the base of a 32-bit address as unsigned gets the right sum. */
 bool has_unsigned_base(CgenContext *context, Address address);

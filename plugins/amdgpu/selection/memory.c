@@ -91,6 +91,8 @@ bool select_flat_access(CgenContext *context, uint32_t operation, const CgenValu
     add_result(&access);
     add(&access, source_of(context, address.base));
     add_data(&access);
+    if (has_feature(context, "flat-gvs-mode"))
+        add(&access, no_operand());
     return finish(&access, operation, address.offset);
 }
 
@@ -98,11 +100,13 @@ bool select_global_access(CgenContext *context, uint32_t operation, const CgenVa
     Access access = begin(context, matched[0]);
     int64_t greatest = parameter(context, "greatest_segment_offset");
     Address address = split_constant(context, access.node->operands[0], -greatest - 1, greatest);
-    ScalarBased based = split_scalar_base(context, address.base);
+    ScalarBased based =
+        split_vector_offset(context, address.base, access.node->detail.access.bytes);
     CgenOperand offset =
         based.base ? low_word_of(context, based.offset) : source_of(context, address.base);
     /* Neighbours then share the register that holds a large constant's upper bits. */
-    if (based.base && offset.kind == CGEN_OPERAND_IMMEDIATE && !address.offset) {
+    if (based.base && offset.kind == CGEN_OPERAND_IMMEDIATE && !address.offset &&
+        !based.is_scaled) {
         address.offset = offset.value & greatest;
         offset.value &= ~greatest;
     }
@@ -110,6 +114,8 @@ bool select_global_access(CgenContext *context, uint32_t operation, const CgenVa
     add(&access, offset);
     add_data(&access);
     add(&access, based.base ? in_bank(context, based.base, BANK_SGPR) : no_operand());
+    if (based.is_scaled)
+        add(&access, attribute(context, "scale_offset", 1));
     return finish(&access, operation, address.offset);
 }
 

@@ -32,7 +32,7 @@ bool select_scalar_access(CgenContext *context, uint32_t operation, const CgenVa
     if (!address.offset || has_feature(context, "scalar-offset-pairs"))
         based = split_scalar_base(context, address.base);
     if (!based.offset || !is_multiple_of(context, based.offset, (uint64_t)granule))
-        based = (ScalarBased){address.base, 0};
+        based = (ScalarBased){.base = address.base};
     bool is_invariant =
         node->detail.access.space == SPACE_CONSTANT || node->flags & CGEN_FLAG_INVARIANT;
     uint32_t flags = node->flags & CGEN_FLAG_VOLATILE ? CGEN_INSTRUCTION_ORDERED

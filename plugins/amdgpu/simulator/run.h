@@ -42,6 +42,7 @@ typedef struct Processor {
     bool unified_accumulators;
     bool packed_ids;
     bool ids_in_ttmps;
+    bool has_clusters;
     bool has_ieee_mode;
     bool keeps_upper_half;      /* every 16-bit result leaves the other half of its register */
     bool loads_keep_other_half; /* so do 16-bit loads */
@@ -50,6 +51,9 @@ typedef struct Processor {
     bool lds_limited_by_m0;
     bool unaligned_lds;
     bool signed_scratch_offsets;
+    bool signed_vector_offsets;
+    bool shares_scratch; /* a flat address says whose scratch it is in */
+    bool wide_resources; /* a buffer has a base of 57 bits and a size of 45 */
     bool counts_stores_apart;
     bool counts_each_kind_apart;
     bool flat_in_order;

@@ -21,11 +21,12 @@ static uint32_t half_data_size(Syntax *syntax) {
 /* The formats are fp8, bf8, fp6, bf6 and fp4. */
 static uint32_t matrix_factor_size(Syntax *syntax, uint32_t position) {
     int64_t format = syntax_attribute(syntax, position == 1 ? "cbsz" : "blgp");
-    return format == 4 ? 4 : format == 2 || format == 3 ? 6 : 8;
+    uint32_t size = format == 4 ? 4 : format == 2 || format == 3 ? 6 : 8;
+    return syntax_has_feature(syntax, "wavefrontsize32") ? 2 * size : size;
 }
 
 static uint32_t operand_size(Syntax *syntax, uint32_t position) {
-    if (syntax_has_trait(syntax, "global"))
+    if (syntax_has_trait(syntax, "global") || syntax_has_trait(syntax, "flat"))
         return operand_named(syntax, "saddr")->kind == CGEN_OPERAND_NONE ? 2 : 1;
     /* Where a scratch access has no bit to say so, a scalar address displaces the vector one. */
     if (syntax_has_trait(syntax, "scratch"))
@@ -59,6 +60,9 @@ static const char *check_sizes(Syntax *syntax, int32_t *blamed) {
     if (syntax_attribute(syntax, "addr64") &&
         (syntax_attribute(syntax, "offen") || syntax_attribute(syntax, "idxen")))
         return "addr64 goes with neither offen nor idxen";
+    if (syntax_attribute(syntax, "scale_offset") && syntax_has_trait(syntax, "vmem") &&
+        operand_named(syntax, "vaddr")->size != 1)
+        return "scale_offset needs an offset in one vector register";
     return NULL;
 }
 
@@ -68,10 +72,17 @@ static bool is_vgpr(const CgenOperand *operand) {
     return operand->kind == CGEN_OPERAND_REGISTER && operand->id >= REGISTER_V0;
 }
 
+static bool overlap(const CgenOperand *a, const CgenOperand *b) {
+    return a->kind == CGEN_OPERAND_REGISTER && b->kind == CGEN_OPERAND_REGISTER &&
+           a->id < b->id + b->size && b->id < a->id + a->size;
+}
+
 /* Where the second source is an addend, it goes through the port of the third. */
 static const CgenOperand *port_operand(Syntax *syntax, uint32_t port) {
     static const CgenOperand none;
     bool adds_second = syntax_position(syntax, "k") == 2;
+    if (port == 2 && syntax_position(syntax, "src2") >= 0)
+        return operand_named(syntax, "src2");
     if (port == 2)
         return operand_named(syntax, adds_second ? "src1" : "old");
     return port && adds_second ? &none : operand_named(syntax, port ? "src1" : "src0");
@@ -88,11 +99,19 @@ static uint32_t count_pair_scalars(const CgenInstruction pair[2], const uint32_t
                 operand->id == REGISTER_NULL)
                 continue;
             /* The lane mask is read apart from a source that names its register. */
-            uint32_t key = i == 3 ? REGISTER_NULL : operand->id;
+            uint32_t key =
+                i == 3 && !syntax_has_trait(syntax, "wide_pair") ? REGISTER_NULL : operand->id;
             count += !(seen[key / 64] >> key % 64 & 1);
             seen[key / 64] |= UINT64_C(1) << key % 64;
         }
     return count + syntax->has_literal;
+}
+
+/* Only the first half of a pair has sources of two registers. */
+static bool share_bank(Syntax *syntax, const CgenOperand *x, const CgenOperand *y, uint32_t banks) {
+    return is_vgpr(x) && is_vgpr(y) && (y->id - x->id) % banks < x->size &&
+           !(x->id == y->id && x->size == y->size &&
+             syntax_has_feature(syntax, "pairs-share-sources"));
 }
 
 static const char *check_pair(Syntax *first) {
@@ -101,11 +120,13 @@ static const char *check_pair(Syntax *first) {
     bool both_move = syntax_operation(first)->operand_count == 2 &&
                      syntax_operation(&second)->operand_count == 2;
     bool moves_freely = both_move && syntax_has_feature(first, "paired-moves-ignore-banks");
-    for (uint32_t port = 0; port < 3 && !moves_freely; port++) {
-        const CgenOperand *x = port_operand(first, port), *y = port_operand(&second, port);
-        if (is_vgpr(x) && is_vgpr(y) && !((x->id ^ y->id) & (port == 2 ? 1 : 3)))
+    bool is_wide = syntax_has_trait(first, "wide_pair");
+    for (uint32_t port = 0; port < 3 && !moves_freely; port++)
+        if (share_bank(first, port_operand(first, port), port_operand(&second, port),
+                       port == 2 && !is_wide ? 2 : 4))
             return "the sources of a pair must use different VGPR banks";
-    }
+    if (overlap(first->instruction->operands, second.instruction->operands))
+        return "the results of a pair must not overlap";
     uint32_t counts[2] = {syntax_operation(first)->operand_count,
                           syntax_operation(&second)->operand_count};
     return count_pair_scalars(first->instruction, counts, first) > 2
@@ -115,9 +136,19 @@ static const char *check_pair(Syntax *first) {
 
 /* Vector operations. */
 
-static bool overlap(const CgenOperand *a, const CgenOperand *b) {
-    return a->kind == CGEN_OPERAND_REGISTER && b->kind == CGEN_OPERAND_REGISTER &&
-           a->id < b->id + b->size && b->id < a->id + a->size;
+/* Bit N of op_sel or op_sel_hi chooses the second word of source N. */
+static bool selects_second_scalar(Syntax *syntax) {
+    const CgenInstruction *instruction = syntax->instruction;
+    int64_t selected =
+        syntax_attribute(syntax, "op_sel") |
+        (syntax_attribute_index(syntax, "op_sel_hi") < 0 ? -1
+                                                         : syntax_attribute(syntax, "op_sel_hi"));
+    for (uint32_t i = 1; i < syntax_operation(syntax)->operand_count; i++)
+        if (instruction->operands[i].kind == CGEN_OPERAND_REGISTER &&
+            instruction->operands[i].size == 2 && !is_vgpr(&instruction->operands[i]) &&
+            selected >> (i - 1) & 1)
+            return true;
+    return false;
 }
 
 static const char *check_vector(Syntax *syntax, int32_t *blamed) {
@@ -133,13 +164,17 @@ static const char *check_vector(Syntax *syntax, int32_t *blamed) {
         (syntax_attribute(syntax, "op_sel") & 3))
         return "invalid op_sel operand: the packed sources of a dot product have no halves to "
                "choose";
+    if (syntax_has_feature(syntax, "packed-words-share-scalars") &&
+        syntax_has_trait(syntax, "vop3p") && selects_second_scalar(syntax))
+        return "both words of a packed operation read the first of two scalar registers";
     *blamed = syntax_attribute_index(syntax, "dst_sel");
     if (*blamed >= 0 && syntax_position(syntax, "old") >= 0 &&
         !syntax_has_feature(syntax, "sdwa-scalar") && syntax_attribute(syntax, "dst_sel") != 6)
         return "an operation that accumulates writes all of its result";
     *blamed = syntax_position(syntax, "src2");
-    if (syntax_form_has(syntax, "cbsz") && *blamed >= 0 && operands[0].size > 4 &&
-        overlap(operands, &operands[*blamed]) && operands[0].id != operands[*blamed].id)
+    if (syntax_form_has(syntax, "cbsz") && syntax_has_feature(syntax, "mai-insts") &&
+        *blamed >= 0 && operands[0].size > 4 && overlap(operands, &operands[*blamed]) &&
+        operands[0].id != operands[*blamed].id)
         return "the sum must not partly overlap the result";
     *blamed = -1;
     return NULL;

@@ -29,6 +29,18 @@ typedef struct Access {
  * no use for them. */
 Access *plan_access(Run *, Instruction *, const char *layout);
 
+/* What the offset register is multiplied by. */
+static inline uint64_t offset_scale(const Access *access) {
+    return access->attributes[ATTRIBUTE_SCALE_OFFSET] ? access->bytes : 1;
+}
+
+/* Where a buffer resource in the scalar registers from `first` on says that its records lie. */
+typedef struct Extent {
+    uint64_t base, stride, records;
+} Extent;
+
+Extent buffer_extent(const Wave *, uint32_t first);
+
 typedef enum Direction { READ, WRITE } Direction;
 
 /* Moves a lane's bytes from or to an address of some kind. */

@@ -4,7 +4,14 @@
 #include "memory.h"
 #include "pixel.h"
 
-typedef enum RangeCheck { CHECK_STRUCTURED, CHECK_INDEX, CHECK_EMPTY, CHECK_RAW } RangeCheck;
+typedef enum RangeCheck {
+    CHECK_STRUCTURED,
+    CHECK_INDEX,
+    CHECK_EMPTY,
+    CHECK_RAW,
+    CHECK_BYTES,
+    CHECK_BYTES_AND_STRIDE
+} RangeCheck;
 
 /* A buffer as one lane sees it. */
 typedef struct View {
@@ -18,15 +25,45 @@ typedef struct View {
     bool is_checked;
 } View;
 
+Extent buffer_extent(const Wave *wave, uint32_t first) {
+    uint64_t low = read_scalar_pair(wave, first);
+    uint64_t high = read_scalar_pair(wave, first + 2);
+    if (wave->run->processor.wide_resources)
+        return (Extent){bit_field(low, 0, 57), bit_field(high, 44, 14),
+                        low >> 57 | bit_field(high, 0, 38) << 7};
+    return (Extent){bit_field(low, 0, 48), bit_field(low, 48, 14), (uint32_t)high};
+}
+
+/* CDNA5 ISA 9.4 and 9.6. The size counts bytes, whatever the stride. */
+static View wide_view_of(Wave *wave, const Access *access, int lane) {
+    static const uint32_t stride_scales[] = {1, 4, 8, 32};
+    Extent extent = buffer_extent(wave, access->resource.id);
+    uint32_t last = wave->scalars[access->resource.id + 3];
+    if (last >> 28 & 1)
+        fail(wave->run, "swizzled buffers are not simulated on %s", wave->run->processor.name);
+    return (View){.base = extent.base,
+                  .stride = extent.stride * stride_scales[bit_field(last, 26, 2)],
+                  .records = extent.records,
+                  .index = access->attributes[ATTRIBUTE_IDXEN]
+                               ? vector_register(wave, access->address.id)[lane]
+                               : 0,
+                  .scalar_offset = (uint32_t)read_scalar(wave, &access->base),
+                  .check = last >> 29 & 1 ? CHECK_BYTES_AND_STRIDE : CHECK_BYTES,
+                  .is_checked = true};
+}
+
 static View view_of(Wave *wave, const Access *access, int lane) {
+    if (wave->run->processor.wide_resources)
+        return wide_view_of(wave, access, lane);
     const int32_t *attributes = access->attributes;
+    Extent extent = buffer_extent(wave, access->resource.id);
     uint64_t low = read_scalar(wave, &access->resource);
     uint32_t last = wave->scalars[access->resource.id + 3];
     bool adds_lane = last >> 23 & 1;
     bool is_swizzled = low >> 62 & (wave->run->processor.formats == FORMATS_COMPACT ? 3 : 2);
-    View view = {.base = bit_field(low, 0, 48),
-                 .stride = bit_field(low, 48, 14),
-                 .records = wave->scalars[access->resource.id + 2],
+    View view = {.base = extent.base,
+                 .stride = extent.stride,
+                 .records = extent.records,
                  .index = adds_lane ? (uint64_t)lane : 0,
                  .index_stride = is_swizzled ? 8U << bit_field(last, 21, 2) : 0,
                  .scalar_offset = (uint32_t)read_scalar(wave, &access->base),
@@ -45,7 +82,12 @@ static View view_of(Wave *wave, const Access *access, int lane) {
 
 static bool is_in_range(const View *view, uint64_t offset, uint32_t size) {
     bool is_structured = view->index < view->records && offset + size <= view->stride;
+    uint64_t end = view->scalar_offset + offset + size;
     switch (view->check) {
+    case CHECK_BYTES:
+    case CHECK_BYTES_AND_STRIDE:
+        return view->index * view->stride + end <= view->records &&
+               (view->check == CHECK_BYTES || end <= view->stride);
     case CHECK_STRUCTURED:
         return is_structured;
     case CHECK_INDEX:
@@ -53,9 +95,7 @@ static bool is_in_range(const View *view, uint64_t offset, uint32_t size) {
     case CHECK_EMPTY:
         return view->records != 0;
     default:
-        return view->index_stride && view->stride
-                   ? is_structured
-                   : view->scalar_offset + offset + size <= view->records;
+        return view->index_stride && view->stride ? is_structured : end <= view->records;
     }
 }
 

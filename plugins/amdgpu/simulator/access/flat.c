@@ -26,6 +26,28 @@ static void scratch_port(Wave *wave, const Access *access, int lane, uint64_t of
     }
 }
 
+/* CDNA5 ISA 10.2: the flat address has the lane above the offset, and memory has it below. */
+static void shared_scratch_port(Wave *wave, const Access *access, int lane, uint64_t address,
+                                uint8_t *bytes, Direction direction) {
+    for (uint32_t done = 0; done < access->bytes; done++) {
+        uint64_t at = address + done;
+        move_global(wave, lane,
+                    (bit_field(at, 2, 50) * wave->size + bit_field(at, 52, 5)) * 4 + at % 4,
+                    bytes + done, 1, direction);
+    }
+}
+
+/* A lane's address before the constant offset: its own, or a scalar base and its own offset. */
+static uint64_t lane_address(Wave *wave, const Access *access, uint64_t lane) {
+    uint64_t own =
+        is_register(&access->address) ? read_lane(wave, &access->address, lane) : 4 * lane;
+    if (!is_register(&access->base) || is_vector_register(&access->base))
+        return own;
+    if (wave->run->processor.signed_vector_offsets)
+        own = (uint64_t)sign_extend(own, 32);
+    return read_scalar(wave, &access->base) + own * offset_scale(access);
+}
+
 static uint64_t scratch_part(Wave *wave, const CgenOperand *operand, uint64_t lane) {
     uint64_t part = (uint32_t)read_lane(wave, operand, lane);
     return wave->run->processor.signed_scratch_offsets ? (uint64_t)sign_extend(part, 32) : part;
@@ -36,32 +58,37 @@ static void access_scratch(Wave *wave, const Instruction *instruction) {
     issue_vector_access(wave, access->loaded, false);
     FOR_EACH_LANE(lane, active_lanes(wave))
         access_lane(wave, access, (int)lane, scratch_port,
-                    scratch_part(wave, &access->address, lane) +
+                    scratch_part(wave, &access->address, lane) * offset_scale(access) +
                         scratch_part(wave, &access->base, lane) + (uint64_t)access->offset);
 }
 
 static void access_global(Wave *wave, const Instruction *instruction) {
     const Access *access = instruction->plan;
-    uint64_t base = read_scalar(wave, &access->base) + (uint64_t)access->offset;
     issue_vector_access(wave, access->loaded, false);
     FOR_EACH_LANE(lane, active_lanes(wave))
         access_lane(wave, access, (int)lane, global_port,
-                    base + (is_register(&access->address) ? read_lane(wave, &access->address, lane)
-                                                          : 4 * lane));
+                    lane_address(wave, access, lane) + (uint64_t)access->offset);
 }
 
-/* The address picks the memory before the offset is added. */
+/* The address picks the memory before the offset is added, except where scratch is shared. */
 static void access_flat(Wave *wave, const Instruction *instruction) {
     const Access *access = instruction->plan;
+    bool shares_scratch = wave->run->processor.shares_scratch;
+    uint64_t offset = (uint64_t)access->offset;
     bool reaches_memory = false;
     bool reaches_lds = false;
     FOR_EACH_LANE(lane, active_lanes(wave)) {
-        uint64_t address = read_lane(wave, &access->address, lane);
+        uint64_t address = lane_address(wave, access, lane);
+        if (shares_scratch)
+            address += offset;
         uint64_t aperture = address >> 32;
-        address += (uint64_t)access->offset;
+        if (!shares_scratch)
+            address += offset;
         reaches_lds |= aperture == SHARED_APERTURE;
         reaches_memory |= aperture != SHARED_APERTURE;
-        if (aperture == SHARED_APERTURE || aperture == PRIVATE_APERTURE)
+        if (shares_scratch && address >> SCRATCH_TAG_SHIFT == SCRATCH_TAG)
+            access_lane(wave, access, (int)lane, shared_scratch_port, address);
+        else if (aperture == SHARED_APERTURE || (aperture == PRIVATE_APERTURE && !shares_scratch))
             access_lane(wave, access, (int)lane,
                         aperture == SHARED_APERTURE ? lds_port : scratch_port, (uint32_t)address);
         else
@@ -87,10 +114,10 @@ static void load_transposed(Wave *wave, const Instruction *instruction) {
         return;
     if (active_lanes(wave) != low_bits(wave->size))
         fail(wave->run, "a transposing load needs all lanes");
-    uint64_t base = read_scalar(wave, &access->base) + (uint64_t)access->offset;
     uint8_t rows[LOADING_LANES][2 * SIDE];
     for (int lane = 0; lane < LOADING_LANES; lane++)
-        global_port(wave, access, lane, base + read_lane(wave, &access->address, (uint64_t)lane),
+        global_port(wave, access, lane,
+                    lane_address(wave, access, (uint64_t)lane) + (uint64_t)access->offset,
                     rows[lane], READ);
     size_t size = access->bytes / SIDE;
     uint32_t count = SIDE * LOADING_LANES / wave->size;

@@ -7,6 +7,9 @@
 /* Flat addresses whose upper word is one of these reach LDS and scratch. */
 enum { SHARED_APERTURE = 0x10000, PRIVATE_APERTURE = 0x20000 };
 
+/* Where waves share scratch, its flat addresses have this from bit 58 on. */
+enum { SCRATCH_TAG = 1, SCRATCH_TAG_SHIFT = 58 };
+
 #define CODE_OBJECT_ADDRESS 0x7f0000000000ULL
 #define SCRATCH_ADDRESS 0x7e0000000000ULL
 #define RUNTIME_ADDRESS 0x7d0000000000ULL /* packets, arguments and descriptors */

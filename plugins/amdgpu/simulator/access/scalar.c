@@ -10,7 +10,8 @@ static uint64_t aligned(const Access *access, uint64_t value) {
 static uint64_t offset_of(Wave *wave, const Access *access) {
     int64_t immediate = (int64_t)access->offset * wave->run->processor.scalar_offset_unit;
     int64_t offset = (int64_t)(aligned(access, (uint64_t)immediate) +
-                               aligned(access, (uint32_t)read_scalar(wave, &access->base)));
+                               aligned(access, (uint32_t)read_scalar(wave, &access->base) *
+                                                   offset_scale(access)));
     if (offset < 0 && is_register(&access->base))
         fail(wave->run, "the offsets of a scalar load add up to less than zero");
     return (uint64_t)offset;
@@ -40,10 +41,8 @@ static void load_from_address(Wave *wave, const Instruction *instruction) {
 
 static void load_from_buffer(Wave *wave, const Instruction *instruction) {
     const Access *access = instruction->plan;
-    uint64_t low = read_scalar(wave, &access->address);
-    uint64_t stride = bit_field(low, 48, 14);
-    uint64_t records = wave->scalars[access->address.id + 2];
-    load(wave, access, bit_field(low, 0, 48), (stride ? stride : 1) * records);
+    Extent extent = buffer_extent(wave, access->address.id);
+    load(wave, access, extent.base, (extent.stride ? extent.stride : 1) * extent.records);
 }
 
 static void prepare(Run *run, Instruction *instruction) {

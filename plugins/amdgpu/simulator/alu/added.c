@@ -12,7 +12,7 @@ static uint32_t *word_of(Wave *wave, const CgenOperand *operand, uint32_t index,
 /* `moved`, unless it is NULL, stands for the first source. */
 static void compute_lane(Wave *wave, const Instruction *instruction, uint64_t lane,
                          const uint64_t *moved) {
-    const CgenSemantics *semantics = instruction->plan;
+    const CgenSemantics *semantics = instruction->addition->semantics;
     uint32_t words[MOST_OPERANDS][MOST_WORDS];
     uint32_t *operands[MOST_OPERANDS];
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
@@ -38,7 +38,7 @@ static void execute_added(Wave *wave, const Instruction *instruction) {
 
 /* All lanes read before any writes, as the result may lie in the source's register. */
 static void execute_with_dpp(Wave *wave, const Instruction *instruction) {
-    const CgenSemantics *semantics = instruction->plan;
+    const CgenSemantics *semantics = instruction->addition->semantics;
     const CgenOperand *source = &instruction->operands[semantics->result_count];
     int8_t from[MOST_LANES];
     uint64_t moved[MOST_LANES];
@@ -49,26 +49,92 @@ static void execute_with_dpp(Wave *wave, const Instruction *instruction) {
         compute_lane(wave, instruction, lane, &moved[lane]);
 }
 
-/* What these do depends on types, which a CgenSemantics does not state. */
+static void execute_for_wave(Wave *wave, const Instruction *instruction) {
+    Execution execution = begin_execution(wave, instruction);
+    instruction->addition->semantics->execute(&execution.public);
+}
+
+/* What modifiers do depends on types, which `compute` and `execute` do not state. */
+static bool has_operand_modifiers(const Instruction *instruction) {
+    enum { PLAIN = CGEN_MODIFIER_LITERAL | CGEN_MODIFIER_WIDE_LITERAL | CGEN_MODIFIER_LOW_HALF };
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].modifiers & ~PLAIN)
+            return true;
+    return false;
+}
+
 static bool has_modifiers(const Instruction *instruction) {
     const int32_t *attributes = instruction->attributes;
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i].modifiers & ~(CGEN_MODIFIER_LITERAL | CGEN_MODIFIER_LOW_HALF))
-            return true;
     if (has_attribute(instruction, ATTRIBUTE_OP_SEL_HI) &&
         __builtin_popcount(attributes[ATTRIBUTE_OP_SEL_HI]) + 1U < instruction->operand_count)
         return true;
-    return attributes[ATTRIBUTE_CLAMP] || attributes[ATTRIBUTE_OMOD] ||
-           attributes[ATTRIBUTE_OP_SEL] || attributes[ATTRIBUTE_NEG_LO] ||
-           attributes[ATTRIBUTE_NEG_HI] || has_attribute(instruction, ATTRIBUTE_SRC0_SEL);
+    return has_operand_modifiers(instruction) || attributes[ATTRIBUTE_CLAMP] ||
+           attributes[ATTRIBUTE_OMOD] || attributes[ATTRIBUTE_OP_SEL] ||
+           attributes[ATTRIBUTE_NEG_LO] || attributes[ATTRIBUTE_NEG_HI] ||
+           has_attribute(instruction, ATTRIBUTE_SRC0_SEL);
 }
 
 static void prepare_added(Run *run, Instruction *instruction) {
-    if (has_modifiers(instruction))
+    bool has_dpp = has_attribute(instruction, ATTRIBUTE_DPP_CTRL) ||
+                   has_attribute(instruction, ATTRIBUTE_DPP8);
+    bool is_for_wave = instruction->addition->semantics->execute;
+    if (is_for_wave ? has_dpp || has_operand_modifiers(instruction) : has_modifiers(instruction))
         fail(run, "the semantics that a plugin gives %s cannot take modifiers", instruction->name);
-    if (has_attribute(instruction, ATTRIBUTE_DPP_CTRL) ||
-        has_attribute(instruction, ATTRIBUTE_DPP8))
-        instruction->execute = execute_with_dpp;
+    instruction->execute = is_for_wave ? execute_for_wave
+                           : has_dpp   ? execute_with_dpp
+                                       : execute_added;
 }
 
-const Operation added_operation = {.prepare = prepare_added, .execute = execute_added};
+static uint64_t added_formula(Lane state, uint64_t lanes, Value values[][MOST_LANES]) {
+    const Instruction *instruction = state.instruction;
+    const Part *part = ((const Plan *)instruction->plan)->parts;
+    Execution execution = begin_execution(state.wave->run->wave, instruction);
+    FOR_EACH_LANE(lane, lanes) {
+        double sources[MOST_SOURCES] = {0};
+        for (uint32_t i = 0; i < part->source_count; i++)
+            sources[i] = part->sources[i].type->kind == TYPE_FLOAT ? values[i][lane].f
+                                                                   : (double)values[i][lane].i;
+        double result = instruction->addition->semantics->formula(&execution.public, sources);
+        values[0][lane] = state.result_type->kind == TYPE_FLOAT ? (Value){.f = result}
+                                                                : (Value){.i = (Integer)result};
+    }
+    return 0;
+}
+
+static const Operation *model_operation(Run *run, const CgenSemantics *semantics) {
+    const Operation *model = find_operation(semantics->like);
+    if (!model || (semantics->formula && model->prepare != prepare_arithmetic))
+        fail(run, "a plugin says that %s is like %s, which is no such operation",
+             semantics->operations, semantics->like);
+    if (!semantics->formula)
+        return model;
+    Arithmetic *arithmetic = allocate(run, sizeof *arithmetic);
+    *arithmetic = (Arithmetic){((const Arithmetic *)model->detail)->signature, added_formula};
+    Operation *operation = allocate(run, sizeof *operation);
+    *operation = (Operation){.prepare = prepare_arithmetic, .detail = arithmetic};
+    return operation;
+}
+
+static const CgenSemantics *find_semantics(Run *run, const char *name) {
+    const CgenSemanticsTable *table;
+    for (uint32_t index = 0; (table = run->host->semantics(run->host, index)); index++)
+        for (uint32_t entry = 0; entry < table->count; entry++)
+            if (name_matches(table->entries[entry].operations, name))
+                return &table->entries[entry];
+    return NULL;
+}
+
+const Operation *find_added_operation(Run *run, Instruction *instruction,
+                                      const CgenInstruction *decoded) {
+    static const Operation own = {.prepare = prepare_added};
+    const CgenSemantics *semantics = find_semantics(run, instruction->name);
+    if (!semantics)
+        return NULL;
+    Addition *addition = allocate(run, sizeof *addition);
+    addition->semantics = semantics;
+    for (uint32_t i = 0; i < decoded->operand_count; i++)
+        if (decoded->operands[i].kind == CGEN_OPERAND_ATTRIBUTE)
+            addition->attributes[addition->attribute_count++] = decoded->operands[i];
+    instruction->addition = addition;
+    return semantics->like ? model_operation(run, semantics) : &own;
+}

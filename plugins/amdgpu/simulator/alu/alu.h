@@ -118,8 +118,26 @@ void execute_arithmetic(Wave *, const Instruction *);
 /* Makes the first do the work of both. */
 void pair_instructions(Run *, Instruction *first, const Instruction *second);
 
-/* For an operation that a plugin adds. Its plan is the CgenSemantics. */
-extern const Operation added_operation;
+/* The semantics that a plugin gives an instruction, and all of that instruction's attributes. */
+typedef struct Addition {
+    const CgenSemantics *semantics;
+    CgenOperand attributes[CGEN_DECODED_OPERANDS];
+    uint32_t attribute_count;
+} Addition;
+
+/* NULL if no plugin has the operation. Otherwise it also sets the instruction's `addition`. */
+const Operation *find_added_operation(Run *, Instruction *, const CgenInstruction *decoded);
+
+typedef struct Execution {
+    CgenExecution public;
+    Wave *wave;
+    const Instruction *instruction;
+} Execution;
+
+Execution begin_execution(Wave *, const Instruction *);
+
+/* Saturates if the type has no infinity, or if the wave's mode says so. */
+uint64_t encode_element(Wave *, int lane, double value, const Type *);
 
 /* DPP: the lane that each lane takes its first source from, or NO_LANE for zero. Returns the lanes
  * that go on to write. */

@@ -187,27 +187,34 @@ static void select_packed(const Instruction *instruction, Part *part, bool is_up
 }
 
 /* The decoder gives the float constants of a mixed operation as halves. */
-static int64_t widen_inline_constant(int64_t bits) {
+static int64_t widen_inline_constant(int64_t bits, const Type *half) {
     enum { ONE_OVER_TWO_PI_F16 = 0x3118, ONE_OVER_TWO_PI_F32 = 0x3e22f983 };
-    static const uint16_t magnitudes[] = {0x3800, 0x3c00, 0x4000, 0x4400};
+    static const double magnitudes[] = {0.5, 1, 2, 4};
     for (size_t i = 0; i < COUNT_OF(magnitudes); i++)
-        if ((bits & ~(int64_t)0x8000) == magnitudes[i])
-            return (int64_t)encode_float(decode_float((uint64_t)bits, &f16_type), &f32_type);
-    return bits == ONE_OVER_TWO_PI_F16 ? ONE_OVER_TWO_PI_F32 : bits;
+        if ((bits & ~(int64_t)0x8000) == (int64_t)encode_float(magnitudes[i], half))
+            return (int64_t)encode_float(decode_float((uint64_t)bits, half), &f32_type);
+    return bits == (half == &f16_type ? ONE_OVER_TWO_PI_F16 : ONE_OVER_TWO_PI_F32 >> 16)
+               ? ONE_OVER_TWO_PI_F32
+               : bits;
 }
 
 /* RDNA4 ISA 7.7: op_sel_hi makes a source a half, op_sel says which, and neg_hi is abs. */
 static void select_mixed(const Instruction *instruction, Part *part) {
+    const Type *half = part->type == &bf16_type ? &bf16_type : &f16_type;
+    if (strstr(instruction->name, "_mix_f32")) {
+        part->result.type = &f32_type;
+        part->result.bits = 32;
+    }
     for (uint32_t i = 0; i < part->source_count; i++) {
         Source *source = &part->sources[i];
         source->negate |= attribute_bit(instruction, ATTRIBUTE_NEG_LO, i);
         source->absolute |= attribute_bit(instruction, ATTRIBUTE_NEG_HI, i);
         if (!attribute_bit(instruction, ATTRIBUTE_OP_SEL_HI, i)) {
             if (!is_register(&source->operand))
-                source->operand.value = widen_inline_constant(source->operand.value);
+                source->operand.value = widen_inline_constant(source->operand.value, half);
             continue;
         }
-        source->type = &f16_type;
+        source->type = half;
         source->bits = 16;
         source->shift = attribute_bit(instruction, ATTRIBUTE_OP_SEL, i) ? 16 : 0;
     }

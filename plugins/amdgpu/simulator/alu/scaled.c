@@ -34,10 +34,10 @@ static double source_element(Wave *wave, const Instruction *instruction, uint64_
     return source.modifiers & CGEN_MODIFIER_NEGATE ? -value : value;
 }
 
-static uint64_t encode_element(Wave *wave, uint64_t lane, double value, const Type *type) {
+uint64_t encode_element(Wave *wave, int lane, double value, const Type *type) {
     bool has_specials = type->specials != SPECIALS_NONE;
     if (isnan(value) && !has_specials)
-        fail_in_lane(wave->run, (int)lane, "the manual does not say what a NaN becomes in %s",
+        fail_in_lane(wave->run, lane, "the manual does not say what a NaN becomes in %s",
                      type->name);
     bool may_saturate = type->bits == 8 || (type == &f16_type && isfinite(value));
     bool saturates = !has_specials || (may_saturate && wave->mode & MODE_F16_SATURATES);
@@ -58,7 +58,7 @@ static void convert(Wave *wave, const Instruction *instruction) {
             double value = source_element(wave, instruction, lane, i);
             value = type->bits > 8 ? value * scale : value / scale;
             write_bits(words, conversion->first_result_bit + i * type->bits, type->bits,
-                       encode_element(wave, lane, value, type));
+                       encode_element(wave, (int)lane, value, type));
         }
         for (uint32_t i = 0; i < result->size; i++)
             vector_register(wave, result->id + i)[lane] = words[i];

@@ -28,6 +28,7 @@ static void learn_registers(Run *run, Processor *processor) {
     processor->flat_scratch_sgprs = parameter(run, "flat_scratch_extra_sgprs");
     processor->counts_sgprs = !has(run, "workgroup-processors");
     processor->unified_accumulators = has(run, "unified-accumulators");
+    processor->has_clusters = has(run, "clusters");
     processor->packed_ids = has(run, "packed-tid");
     processor->ids_in_ttmps = has(run, "architected-sgprs");
 }
@@ -46,6 +47,9 @@ static void learn_memory(Run *run, Processor *processor) {
     if (has(run, "architected-flat-scratch"))
         processor->scratch_base = SCRATCH_BASE_ARCHITECTED;
     processor->signed_scratch_offsets = has(run, "scratch-offsets-have-signs");
+    processor->signed_vector_offsets = has(run, "signed-vector-offsets");
+    processor->shares_scratch = has(run, "globally-addressable-scratch");
+    processor->wide_resources = has(run, "45-bit-num-records-buffer-resource");
     processor->scalar_offset_unit = has(run, "scalar-offsets-in-bytes") ? 1 : 4;
     /* With error-correcting memory, which a chip may have on, a load writes whole registers. */
     processor->loads_keep_other_half =

@@ -88,6 +88,10 @@ static void set_system_registers(Wave *wave, uint32_t next) {
                           enabled & ENABLE_SCRATCH ? SCRATCH_ADDRESS + wave->scratch_offset : 0);
     else if (enabled & ENABLE_SCRATCH)
         wave->scalars[next] = wave->scratch_offset;
+    if (processor->shares_scratch)
+        write_scalar_pair(wave, REGISTER_SCRATCH_BASE,
+                          (uint64_t)SCRATCH_TAG << SCRATCH_TAG_SHIFT |
+                              read_scalar_pair(wave, REGISTER_FLAT_SCRATCH) / wave->size);
 }
 
 /* Work-items fill the lanes in order, X fastest. Returns the lanes that have one. */

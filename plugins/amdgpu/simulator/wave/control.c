@@ -15,6 +15,7 @@ enum {
     HARDWARE_APERTURES = 15,
     HARDWARE_SCRATCH_LOW = 20,
     HARDWARE_SCRATCH_HIGH = 21,
+    HARDWARE_CLUSTER = 28, /* 0, as no launch has clusters */
 };
 
 enum { DEBUG_TRAP = 3, WORKGROUP_BARRIER = -1 };
@@ -149,6 +150,8 @@ static void get_register(Wave *wave, const Instruction *instruction) {
     uint32_t value = SHARED_APERTURE | PRIVATE_APERTURE >> 16;
     if (stored)
         value = *stored;
+    else if (bit_field(field, 0, 6) == HARDWARE_CLUSTER && wave->run->processor.has_clusters)
+        value = 0;
     else if (bit_field(field, 0, 6) != HARDWARE_APERTURES)
         fill_with_junk(wave->run, &value, sizeof value);
     write_scalar(wave, &instruction->operands[0],

@@ -43,7 +43,7 @@ static bool has_name(const Operation *operation, const char *name) {
     }
 }
 
-static const Operation *find_operation(const char *name) {
+const Operation *find_operation(const char *name) {
     static const Operation *const tables[] = {
         wait_operations,  control_operations,    integer_operations,       compare_operations,
         float_operations, conversion_operations, scalar_memory_operations, lds_operations,
@@ -131,13 +131,12 @@ static void add_attribute(const Decoder *decoder, Instruction *instruction, Cgen
     }
 }
 
-static void give_meaning(Run *run, Instruction *instruction) {
-    const CgenSemantics *added = run->host->semantics(run->host, instruction->name);
-    const Operation *operation = added ? &added_operation : find_operation(instruction->name);
+static void give_meaning(Run *run, Instruction *instruction, const CgenInstruction *decoded) {
+    const Operation *added = find_added_operation(run, instruction, decoded);
+    const Operation *operation = added ? added : find_operation(instruction->name);
     if (!operation)
         fail(run, "the simulator does not know what %s does", instruction->name);
     instruction->operation = operation;
-    instruction->plan = added;
     instruction->statistic = statistic_of(operation, instruction->name);
     instruction->execute = operation->execute;
     if (operation->prepare)
@@ -154,7 +153,7 @@ static Instruction *translate(Run *run, const CgenInstruction *decoded) {
         else if (!(operand.flags & CGEN_OPERAND_IMPLICIT))
             add_operand(run, instruction, operand);
     }
-    give_meaning(run, instruction);
+    give_meaning(run, instruction, decoded);
     return instruction;
 }
 

@@ -12,6 +12,7 @@
 #define ATTRIBUTES(X) \
     X(OFFSET, offset) X(OFFSET0, offset0) X(OFFSET1, offset1) X(GDS, gds) \
     X(OFFEN, offen) X(IDXEN, idxen) X(ADDR64, addr64) X(FORMAT, format) \
+    X(SCALE_OFFSET, scale_offset) \
     X(CLAMP, clamp) X(OMOD, omod) X(BYTE_SEL, byte_sel) X(BITOP3, bitop3) \
     X(OP_SEL, op_sel) X(OP_SEL_HI, op_sel_hi) X(NEG_LO, neg_lo) X(NEG_HI, neg_hi) \
     X(DPP_CTRL, dpp_ctrl) X(DPP8, dpp8) X(ROW_MASK, row_mask) X(BANK_MASK, bank_mask) \
@@ -48,8 +49,9 @@ struct Instruction {
     Halves awaited[MOST_OPERANDS]; /* by operand: what no load may still be writing */
     uint64_t present;              /* a bit for each attribute that the form has */
     int32_t attributes[ATTRIBUTE_COUNT];
-    const struct Cost *cost;    /* NULL unless cycles are estimated */
-    const Instruction *partner; /* the second of a pair */
+    const struct Cost *cost;         /* NULL unless cycles are estimated */
+    const struct Addition *addition; /* NULL unless a plugin gives the semantics */
+    const Instruction *partner;      /* the second of a pair */
 };
 
 typedef struct Operation {
@@ -67,6 +69,7 @@ extern const Operation control_operations[], wait_operations[], lane_operations[
     buffer_operations[], image_operations[], scaled_operations[], wave_sync_operations[];
 
 bool name_matches(const char *pattern, const char *name);
+const Operation *find_operation(const char *name);
 bool has_semantics(const char *operation);
 
 void create_decoder(Run *);
