@@ -99,6 +99,7 @@ static void mark_phis(Analysis *analysis, Block block) {
     }
 }
 
+/* A user that stands before the loop is a phi of one around it. */
 static void mark_users_after_loop(Analysis *analysis, Position header) {
     const LanePlan *plan = analysis->plan;
     Position latch = plan->blocks[header].latch;
@@ -107,7 +108,8 @@ static void mark_users_after_loop(Analysis *analysis, Position header) {
             for (uint32_t use = analysis->uses.starts[value];
                  use < analysis->uses.starts[value + 1]; use++) {
                 Value user = analysis->uses.users[use];
-                if (plan->position_of[instruction_at(analysis->function, user)->block] > latch)
+                Position place = plan->position_of[instruction_at(analysis->function, user)->block];
+                if (place > latch || place < header)
                     mark_divergent(analysis, user);
             }
         }

@@ -8,11 +8,12 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CPU_SECONDS = 30 };
+/* Of CPU time. A host that runs long is in a loop that a reduction has made endless. */
+enum { STAGE_MILLISECONDS = 20000, HOST_MILLISECONDS = 300 };
 
 typedef struct Progress {
     int done;
@@ -39,6 +40,12 @@ static void report(const Trial *trial, const Program *program, const char *stage
            program->chip->processor, program->chip->features, program->level, stage, what,
            trial->command, program->seed);
     fflush(stdout);
+}
+
+static void begin_stage(const Batch *batch, const char *name, int milliseconds) {
+    batch->progress->stage = name;
+    struct itimerval limit = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000}};
+    setitimer(ITIMER_VIRTUAL, &limit, NULL);
 }
 
 /* The work memory starts as a copy of the input, so that loads from it give varied bits. */
@@ -79,16 +86,16 @@ static char *find_difference(const Program *program) {
 }
 
 static char *try_code(const Batch *batch, const Program *program, GBytes *code) {
-    batch->progress->stage = "simulator";
+    begin_stage(batch, "simulator", STAGE_MILLISECONDS);
     char *complaint = simulate(batch->session, program, code, reset(&actual, program));
     if (complaint)
         return complaint;
-    batch->progress->stage = "difference";
+    begin_stage(batch, "difference", STAGE_MILLISECONDS);
     return find_difference(program);
 }
 
 static char *compile(const Batch *batch, const Program *program, GBytes **code) {
-    batch->progress->stage = "cgen";
+    begin_stage(batch, "cgen", STAGE_MILLISECONDS);
     g_autoptr(GString) text = g_string_new(program->text->str);
     char *complaint = batch->trial->passes ? run_passes(text, batch->trial->passes) : NULL;
     return complaint ? complaint : compile_with_cgen(batch->session, program, text, code);
@@ -99,7 +106,7 @@ static char *try_cgen(const Batch *batch, const Program *program) {
     char *complaint = code ? NULL : compile(batch, program, &code);
     if (complaint || (complaint = try_code(batch, program, code)))
         return complaint;
-    batch->progress->stage = "checker";
+    begin_stage(batch, "checker", STAGE_MILLISECONDS);
     return check_waits(batch->session, code);
 }
 
@@ -110,12 +117,12 @@ static char *try_llc(const Batch *batch, const Program *program) {
 }
 
 static void expect(const Batch *batch, const Program *program, void *library) {
-    batch->progress->stage = "host";
+    begin_stage(batch, "host", HOST_MILLISECONDS);
     run_on_host(program, (HostKernel *)dlsym(library, program->kernel), reset(&expected, program));
 }
 
 static char *expect_carefully(const Batch *batch, const Program *program) {
-    batch->progress->stage = "host";
+    begin_stage(batch, "host", STAGE_MILLISECONDS);
     void *library;
     char *complaint = compile_for_host(program, 1, false, &library);
     if (!complaint) {
@@ -157,7 +164,6 @@ static void judge(const Batch *batch, const Program *program) {
 }
 
 static _Noreturn void judge_the_rest(const Batch *batch) {
-    setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_SECONDS, CPU_SECONDS + 1});
     for (int *done = &batch->progress->done; *done < batch->count; ++*done)
         judge(batch, &batch->programs[*done]);
     fflush(stdout);

@@ -4,7 +4,7 @@
 #include <cgen/assemble.h>
 #include <cgen/run.h>
 
-enum { STEP_LIMIT = 5000000, STACK_BYTES = 4096 };
+enum { STEP_LIMIT = 1000000, STACK_BYTES = 4096 };
 
 static char *complaint_of(const CgenResult *result) {
     for (size_t i = 0; i < result->diagnostic_count; i++)
