@@ -331,6 +331,23 @@ static uint64_t scalar_key(const Fitting *fitting, const CgenSlot *slot) {
     return info->size == 2 ? 2 : 1;
 }
 
+/* A quick upper bound of the scalars, which spares most instructions the count. */
+static uint32_t most_scalars(const Fitting *fitting, const CgenOperation *operation) {
+    const Target *target = fitting->target;
+    uint32_t count = 0;
+    for (uint32_t i = operation->result_count; i < operation->operand_count; i++) {
+        const CgenOperand *operand = &fitting->instruction->operands[i];
+        if (operand->kind == CGEN_OPERAND_VIRTUAL)
+            count += !bank_is_per_lane(target, fitting->unit_banks[operand->id]);
+        else if (operand->kind == CGEN_OPERAND_REGISTER)
+            count += register_is_available(target, operand->id) &&
+                     target->registers[operand->id].flags & CGEN_REGISTER_SCALAR_READ;
+        else
+            count += fitting->literal != NULL;
+    }
+    return count;
+}
+
 /* Counts first what has to be scalar, so that the blame falls on what need not be. */
 static void count_scalars(Fitting *fitting, const CgenLayout *layout) {
     const Target *target = fitting->target;
@@ -381,7 +398,8 @@ static void place_slots(Fitting *fitting, const CgenLayout *layout) {
             return;
     }
     check_leftovers(fitting, operation->operand_count, placed);
-    if (layout->scalar_limit)
+    if (layout->scalar_limit &&
+        most_scalars(fitting, operation) + !!layout->implied_scalar > layout->scalar_limit)
         count_scalars(fitting, layout);
 }
 
