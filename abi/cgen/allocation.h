@@ -30,6 +30,14 @@ typedef struct CgenDemand {
     uint32_t units[CGEN_BANK_LIMIT];
 } CgenDemand;
 
+/* How many instructions a wave could issue, from one with this trait on, until it has the result.
+ */
+typedef struct CgenLatency {
+    uint16_t trait, instructions;
+} CgenLatency;
+
+enum { CGEN_LATENCY_LIMIT = 8 };
+
 typedef struct CgenRegisterRules {
     CgenRegisterSet usable; /* values are spilled until they fit these */
     CgenRegisterSet costly; /* the function has to save these if it touches them */
@@ -47,6 +55,8 @@ typedef struct CgenRegisterRules {
     bool issues_pairs;
     /* How many scalars are spilled into one whole-wave register; 0 if they go to memory. */
     uint32_t scalars_per_register;
+    /* The first that applies counts. With none, the next instruction can have the result. */
+    CgenLatency latencies[CGEN_LATENCY_LIMIT];
 } CgenRegisterRules;
 
 /* The room that a function's spilled values need. */

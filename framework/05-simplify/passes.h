@@ -29,6 +29,8 @@ void mark_loads(Function *function, const Graph *graph);
 void trim_undemanded_bits(Function *function, const Graph *graph);
 /* Moves values out of loops, and into the branches that use them. */
 void move_values(Function *function, const Graph *graph);
+/* Turns products of a loop's counters into counters. What they replace is left to be removed. */
+bool reduce_inductions(Function *function, const Graph *graph);
 
 /* The reachable blocks in a preorder of the dominator tree. */
 static inline Block *dominator_preorder(const Graph *graph, Arena *arena) {

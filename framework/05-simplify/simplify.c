@@ -42,4 +42,6 @@ void optimise_function(Compilation *compilation) {
     if (convert_branches(function, &graph))
         graph = tidy_blocks(function);
     move_values(function, &graph);
+    if (reduce_inductions(function, &graph))
+        remove_dead_values(function);
 }

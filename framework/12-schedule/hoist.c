@@ -6,9 +6,10 @@
 #include <glib.h>
 
 enum {
-    WINDOW = 96,       /* in steps */
+    WINDOW = 96,       /* in steps; less for a load that takes less */
     CLUSTER_REACH = 8, /* how far from the last cluster a load is drawn to it */
-    SLICE_LIMIT = 12,  /* the steps that a load may take with it */
+    MANY_USES = 3,
+    SLICE_LIMIT = 12, /* the steps that a load may take with it */
 };
 
 typedef struct Slot {
@@ -16,7 +17,9 @@ typedef struct Slot {
     uint32_t first_use; /* the first step that reads a result, or NO_STEP */
     uint32_t last_use;  /* the last one, if all the results die in the block */
     uint32_t visit;     /* one more than the latest load whose slice it is in */
+    uint16_t latency;   /* of a load */
     uint8_t results[BANK_LIMIT];
+    uint8_t uses; /* of words, up to MANY_USES */
     bool is_moved;
 } Slot;
 
@@ -30,6 +33,7 @@ typedef struct Hoister {
     uint32_t floor;             /* the first step after the latest barrier */
     uint32_t cluster;           /* the latest place that a load was given */
     uint32_t slice[SLICE_LIMIT], slice_count;
+    bool lacks_room;
 } Hoister;
 
 static uint32_t defining_step(const Hoister *hoister, Unit unit) {
@@ -41,8 +45,11 @@ static void note_source(Hoister *hoister, uint32_t step, const MachineInstructio
                         const Operand *source, CgenDemand *live) {
     for (uint32_t word = 0; word < source->size; word++) {
         uint32_t definer = defining_step(hoister, source->id + word);
-        if (definer != NO_STEP && definer != step)
-            hoister->slots[definer].first_use = MIN(hoister->slots[definer].first_use, step);
+        if (definer != NO_STEP && definer != step) {
+            Slot *slot = &hoister->slots[definer];
+            slot->first_use = MIN(slot->first_use, step);
+            slot->uses += slot->uses < MANY_USES;
+        }
         if (!(dying_units(source) >> word & 1) ||
             is_read_later(instruction, source, source->id + word))
             continue;
@@ -130,12 +137,31 @@ static bool outlives_slice(const Hoister *hoister, uint32_t load, uint32_t step)
            hoister->slots[slot->first_use].visit != load + 1;
 }
 
+/* Takes off the count the words that a step reads last, if all their other readers have moved. So a
+ * chain of addresses, each of which comes from the one before, holds one register. */
+static void credit_sources(const Hoister *hoister, uint32_t load, uint32_t step,
+                           CgenDemand *added) {
+    FOR_EACH_OPERAND(hoister->steps.items[step].first, operand) {
+        bool ends_word = is_virtual_source(operand) && operand->size == 1 && dying_units(operand);
+        uint32_t definer = ends_word ? defining_step(hoister, operand->id) : NO_STEP;
+        if (definer == NO_STEP || definer == step)
+            continue;
+        const Slot *slot = &hoister->slots[definer];
+        uint32_t *count = &added->units[bank_of(hoister->machine, operand->id)];
+        if (slot->visit != load + 1 && slot->uses < MANY_USES && *count &&
+            (slot->first_use == step || hoister->slots[slot->first_use].is_moved))
+            --*count;
+    }
+}
+
 static CgenDemand slice_results(const Hoister *hoister, uint32_t load) {
     CgenDemand added = {0};
     for (uint32_t index = 0; index < hoister->slice_count; index++)
         if (outlives_slice(hoister, load, hoister->slice[index]))
             for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
                 added.units[bank] += hoister->slots[hoister->slice[index]].results[bank];
+    for (uint32_t index = 0; index < hoister->slice_count; index++)
+        credit_sources(hoister, load, hoister->slice[index], &added);
     return added;
 }
 
@@ -155,14 +181,19 @@ static bool hoist(Hoister *hoister, uint32_t load) {
     hoister->slots[load].is_moved = true; /* so that it leads the loads that come to its place */
     uint32_t after = hoister->steps.items[load].after;
     uint32_t earliest = MAX(hoister->floor, after == NO_STEP ? 0 : after + 1);
-    uint32_t place = MAX(earliest, load > WINDOW ? load - WINDOW : 0);
+    uint32_t latency = latency_of(hoister->machine, hoister->steps.items[load].end - 1);
+    hoister->slots[load].latency = (uint16_t)latency;
+    uint32_t window = MIN(WINDOW, MAX(latency, CLUSTER_REACH));
+    uint32_t place = MAX(earliest, load > window ? load - window : 0);
     if (hoister->cluster >= earliest && hoister->cluster + CLUSTER_REACH >= place)
         place = MIN(place, hoister->cluster);
     place = find_slice(hoister, load, place);
     if (place >= load)
         return false;
     CgenDemand added = slice_results(hoister, load);
+    uint32_t wanted = place;
     place = place_with_room(hoister, load, place, &added);
+    hoister->lacks_room |= place != wanted;
     if (place == load)
         return false;
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
@@ -177,26 +208,27 @@ static bool hoist(Hoister *hoister, uint32_t load) {
     return true;
 }
 
-/* What is moved to a place keeps its order, and comes before the step that was there. */
-static void sort_by_place(const Hoister *hoister) {
-    Arena *arena = &hoister->machine->compilation->scratch;
-    uint32_t count = hoister->steps.count;
-    uint32_t *ends = NEW_ARRAY(arena, uint32_t, count), *order = NEW_UNSET(arena, uint32_t, count);
-    for (uint32_t step = 0; step < count; step++)
-        ends[hoister->slots[step].place]++;
-    for (uint32_t step = 1; step < count; step++)
-        ends[step] += ends[step - 1];
-    for (uint32_t step = 0; step < count; step++)
-        if (!hoister->slots[step].is_moved)
-            order[--ends[step]] = step;
-    for (uint32_t step = count; step-- > 0;)
-        if (hoister->slots[step].is_moved)
-            order[--ends[hoister->slots[step].place]] = step;
-    reorder_steps(&hoister->steps, order);
+static uint32_t *sort_by_place(const Hoister *hoister) {
+    uint32_t *places = NEW_UNSET(scratch_of(hoister->machine), uint32_t, hoister->steps.count);
+    for (uint32_t step = 0; step < hoister->steps.count; step++)
+        places[step] = hoister->slots[step].is_moved ? hoister->slots[step].place : NO_STEP;
+    return order_by_places(&hoister->steps, places);
 }
 
-bool hoist_loads(MachineFunction *machine, uint32_t block, const CgenDemand *budget,
-                 UnitNumbers *units) {
+static uint32_t count_stalls(const Hoister *hoister, const uint32_t *order) {
+    uint32_t count = hoister->steps.count, time = 0;
+    uint32_t *ready = NEW_ARRAY(&hoister->machine->compilation->scratch, uint32_t, count);
+    for (uint32_t index = 0; index < count; index++, time++) {
+        const Slot *slot = &hoister->slots[order[index]];
+        time = MAX(time, ready[order[index]]);
+        if (slot->latency && slot->first_use != NO_STEP)
+            ready[slot->first_use] = MAX(ready[slot->first_use], time + slot->latency);
+    }
+    return time - count;
+}
+
+Hoisted hoist_loads(MachineFunction *machine, uint32_t block, const CgenDemand *budget,
+                    UnitNumbers *units) {
     Arena *arena = &machine->compilation->scratch;
     Hoister hoister = {.machine = machine,
                        .steps = find_steps(machine, &machine->blocks.items[block]),
@@ -214,8 +246,9 @@ bool hoist_loads(MachineFunction *machine, uint32_t block, const CgenDemand *bud
         else if (hoister.steps.items[step].kind == STEP_LOAD)
             has_changed |= hoist(&hoister, step);
     }
+    const uint32_t *order = sort_by_place(&hoister);
     if (has_changed)
-        sort_by_place(&hoister);
+        reorder_steps(&hoister.steps, order);
     units->first += count;
-    return has_changed;
+    return (Hoisted){has_changed, hoister.lacks_room, count_stalls(&hoister, order)};
 }

@@ -1,4 +1,4 @@
-/* The two ways in which a block is reordered before allocation. Both return whether they changed
+/* The two ways in which a block is reordered before allocation. Both say whether they changed
  * it, and leave it to the caller to measure it again. */
 #ifndef CGEN_SCHEDULE_PASSES_H
 #define CGEN_SCHEDULE_PASSES_H
@@ -14,9 +14,16 @@ typedef struct UnitNumbers {
 /* Looks for an order in which fewer units of a bank are alive, wherever they exceed the goal. */
 bool lower_pressure(MachineFunction *machine, uint32_t block, uint32_t bank, const CgenDemand *goal,
                     UnitNumbers *units);
+
+typedef struct Hoisted {
+    bool has_changed;
+    bool lacks_room; /* some load would have gone further with more registers */
+    uint32_t stalls; /* how many instructions the wave could issue while it waits for loads */
+} Hoisted;
+
 /* Starts loads early, as far as the live units stay within the budget. */
-bool hoist_loads(MachineFunction *machine, uint32_t block, const CgenDemand *budget,
-                 UnitNumbers *units);
+Hoisted hoist_loads(MachineFunction *machine, uint32_t block, const CgenDemand *budget,
+                    UnitNumbers *units);
 
 /* Whether a later source of the instruction has the same unit. */
 static inline bool is_read_later(const MachineInstruction *instruction, const Operand *source,

@@ -1,11 +1,15 @@
 /* The source's order stands unless it costs occupancy. Where it does, the blocks with the highest
  * demand are reordered, for as long as that can still gain a wave or save a spill. The occupancy
- * that results is then the budget within which constants are shared and loads move up. */
+ * that results is then the budget within which constants are shared and loads move up. Where the
+ * waves would still mostly wait, some are given up for more loads in flight. */
 #include "12-schedule/schedule.h"
 #include "12-schedule/constants.h"
 
 #include <glib.h>
 #include <stdlib.h>
+
+/* Of the square of the time, so about a sixth of it. */
+static const double CLEAR_GAIN = 0.7;
 
 typedef struct Scheduler {
     MachineFunction *machine;
@@ -108,23 +112,93 @@ static bool has_late_load(const MachineFunction *machine, const Code *code) {
     return false;
 }
 
+static Code copy_code(Arena *arena, const Code *code) {
+    return (Code){arena_copy(arena, code->items, code->count * sizeof *code->items), code->count,
+                  code->count};
+}
+
+static void put_back(MachineFunction *machine, uint32_t block, const Code *before) {
+    replace_code(machine, &machine->blocks.items[block], before);
+    measure_block(machine, block);
+}
+
 /* The hoister's count is an estimate, so a block that turns out too full is put back. */
-static void hoist_in_block(Scheduler *scheduler, uint32_t block, const CgenDemand *limit) {
+static Hoisted hoist_in_block(Scheduler *scheduler, uint32_t block, const CgenDemand *limit) {
     MachineFunction *machine = scheduler->machine;
-    const Code *code = &machine->blocks.items[block].code;
     const BlockDemand *demand = &machine->allocation->blocks[block];
-    MachineInstruction *before =
-        arena_copy(scheduler->arena, code->items, code->count * sizeof *before);
+    ArenaMark mark = arena_mark(scheduler->arena);
+    Code before = copy_code(scheduler->arena, &machine->blocks.items[block].code);
     CgenDemand budget = with_slack(*limit, 3), most;
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
         most.units[bank] = MAX(limit->units[bank], demand->peak.units[bank]);
-    if (!hoist_loads(machine, block, &budget, &scheduler->units))
-        return;
-    measure_block(machine, block);
-    if (exceeds(&demand->peak, &most)) {
-        memcpy(code->items, before, code->count * sizeof *before);
+    Hoisted hoisted = hoist_loads(machine, block, &budget, &scheduler->units);
+    if (hoisted.has_changed)
         measure_block(machine, block);
+    if (exceeds(&demand->peak, &most))
+        put_back(machine, block, &before);
+    arena_release(scheduler->arena, mark);
+    return hoisted;
+}
+
+/* What one wave does, in instructions. */
+typedef struct Work {
+    double issued, stalled;
+    double avoidable; /* the stalls in blocks that lack registers */
+    Ids starved;      /* those blocks */
+} Work;
+
+static double frequency_of(const MachineBlock *block) {
+    return 1 << 3 * MIN(block->loop_depth, 4);
+}
+
+static Work hoist_everywhere(Scheduler *scheduler, const CgenDemand *limit) {
+    MachineFunction *machine = scheduler->machine;
+    Work work = {0};
+    for (uint32_t number = 0; number < machine->blocks.count; number++) {
+        const MachineBlock *block = &machine->blocks.items[number];
+        work.issued += frequency_of(block) * block->code.count;
+        if (!has_late_load(machine, &block->code))
+            continue;
+        Hoisted hoisted = hoist_in_block(scheduler, number, limit);
+        work.stalled += frequency_of(block) * hoisted.stalls;
+        if (hoisted.lacks_room) {
+            work.avoidable += frequency_of(block) * hoisted.stalls;
+            PUSH(scheduler->arena, work.starved, number);
+        }
     }
+    return work;
+}
+
+/* The square of a time that approaches the issuing where there are waves enough to cover each
+ * other's stalls, and a wave's whole time, shared among them, where there are not. */
+static double cost_of(const MachineFunction *machine, double issued, double stalled) {
+    RegisterSet within;
+    CgenDemand peak = function_demand(machine).peak;
+    double shared = (issued + stalled) / occupancy_at(machine, &peak, &within);
+    return issued * issued + shared * shared;
+}
+
+/* Gives the starved blocks more registers, and keeps that if it is clearly worth the waves. */
+static void trade_waves_for_loads(Scheduler *scheduler, const Work *work, CgenDemand limit) {
+    MachineFunction *machine = scheduler->machine;
+    double wanted = CLEAR_GAIN * cost_of(machine, work->issued, work->stalled);
+    double stalled = work->stalled - work->avoidable;
+    if (cost_of(machine, work->issued, stalled) >= wanted)
+        return;
+    uint32_t *vectors = &limit.units[machine->compilation->target->vector_bank];
+    *vectors += MAX(*vectors / 4, 8);
+    limit = budget_at(machine, &limit);
+    Code *before = NEW_UNSET(scheduler->arena, Code, work->starved.count);
+    for (uint32_t index = 0; index < work->starved.count; index++) {
+        const MachineBlock *block = &machine->blocks.items[work->starved.items[index]];
+        before[index] = copy_code(scheduler->arena, &block->code);
+        stalled += frequency_of(block) *
+                   hoist_in_block(scheduler, work->starved.items[index], &limit).stalls;
+    }
+    if (cost_of(machine, work->issued, stalled) < wanted)
+        return;
+    for (uint32_t index = 0; index < work->starved.count; index++)
+        put_back(machine, work->starved.items[index], &before[index]);
 }
 
 /* Registers that would have to be saved are not worth an earlier load or a shared constant. */
@@ -154,11 +228,7 @@ void schedule(Compilation *compilation) {
     share_within_blocks(&constants, &budget);
 
     scheduler.units.numbers = NEW_ARRAY(arena, uint32_t, machine->unit_banks.count);
-    for (uint32_t block = 0; block < machine->blocks.count; block++) {
-        if (!has_late_load(machine, &machine->blocks.items[block].code))
-            continue;
-        ArenaMark mark = arena_mark(arena);
-        hoist_in_block(&scheduler, block, &limit);
-        arena_release(arena, mark);
-    }
+    Work work = hoist_everywhere(&scheduler, &limit);
+    if (work.starved.count)
+        trade_waves_for_loads(&scheduler, &work, limit);
 }

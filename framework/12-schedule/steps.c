@@ -110,6 +110,18 @@ static StepKind kind_of_operation(const MachineFunction *machine, uint32_t opera
     return traits & 1 << CGEN_TRAIT_READS_MEMORY ? STEP_LOAD : STEP_PLAIN;
 }
 
+uint32_t latency_of(const MachineFunction *machine, const MachineInstruction *instruction) {
+    if (is_pseudo(instruction))
+        return 1;
+    const CgenTraitSet *traits =
+        &target_operation(machine->compilation->target, instruction->operation)->traits;
+    const CgenLatency *latencies = machine->allocation->rules.latencies;
+    for (uint32_t index = 0; index < CGEN_LATENCY_LIMIT && latencies[index].instructions; index++)
+        if (cgen_has_trait(traits, latencies[index].trait))
+            return latencies[index].instructions;
+    return 1;
+}
+
 static void add_to_step(const MachineFunction *machine, Step *step,
                         MachineInstruction *instruction) {
     StepKind kind =
@@ -156,6 +168,23 @@ Steps find_steps(MachineFunction *machine, MachineBlock *block) {
         order_with_stores(&steps, steps.count++);
     }
     return steps;
+}
+
+uint32_t *order_by_places(const Steps *steps, const uint32_t *places) {
+    Arena *arena = scratch_of(steps->machine);
+    uint32_t count = steps->count;
+    uint32_t *ends = NEW_ARRAY(arena, uint32_t, count), *order = NEW_UNSET(arena, uint32_t, count);
+    for (uint32_t step = 0; step < count; step++)
+        ends[places[step] == NO_STEP ? step : places[step]]++;
+    for (uint32_t step = 1; step < count; step++)
+        ends[step] += ends[step - 1];
+    for (uint32_t step = 0; step < count; step++)
+        if (places[step] == NO_STEP)
+            order[--ends[step]] = step;
+    for (uint32_t step = count; step-- > 0;)
+        if (places[step] != NO_STEP)
+            order[--ends[places[step]]] = step;
+    return order;
 }
 
 void reorder_steps(const Steps *steps, const uint32_t *order) {

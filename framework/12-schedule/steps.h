@@ -33,10 +33,15 @@ typedef struct Steps {
     for (MachineInstruction * (instruction) = (step)->first; (instruction) != (step)->end; \
          (instruction)++)
 
+/* How many instructions could be issued, from this one on, until its result can be read. */
+uint32_t latency_of(const MachineFunction *machine, const MachineInstruction *instruction);
 /* The result lies in the scratch arena, and points into the block. */
 Steps find_steps(MachineFunction *machine, MachineBlock *block);
 /* The first store, from number `store` of the list on, that must follow a load, or NO_STEP. */
 uint32_t store_after(const Steps *steps, const Step *load, uint32_t store);
+/* An order in which each step comes before the one that `places` names, or stays where it is if
+ * that is NO_STEP. Those that go to one place keep their order. */
+uint32_t *order_by_places(const Steps *steps, const uint32_t *places);
 /* Rewrites the block with its steps in this order, after which they are no longer valid. */
 void reorder_steps(const Steps *steps, const uint32_t *order);
 

@@ -4,6 +4,7 @@
 #include "13-allocate/allocate.h"
 #include "13-allocate/assigner.h"
 #include "13-allocate/check.h"
+#include "13-allocate/reloads.h"
 
 static bool mask_has_run(const Mask *mask, uint32_t first, uint32_t size) {
     if (first == NO_REGISTER)
@@ -265,6 +266,7 @@ void assign_registers(Compilation *compilation) {
     for (uint32_t number = 0; number < machine->blocks.count; number++)
         assign_block(assigner, number);
     connect_blocks(assigner);
+    lift_reloads(machine);
     machine->stage = STAGE_ASSIGNED;
     if (compilation->options.verify)
         check_assignment(machine);

@@ -8,6 +8,7 @@
 enum {
     DEPTH_LIMIT = 4,     /* deeper loops count as this deep */
     GROWTH_LIMIT = 4,    /* a merge that makes a web wider may not go beyond this */
+    LOAD_SHADOW = 16,    /* steps for which a load is likely to be on its way */
     SEARCH_LIMIT = 2048, /* spans compared for one merge; keeps the pass linear */
 };
 
@@ -30,7 +31,7 @@ typedef struct Finder {
     ARRAY(Affinity) affinities[DEPTH_LIMIT + 1];
     ARRAY(Wish) wishes;
     uint32_t *edge_numbers[EDGE_SET_COUNT];
-    uint32_t now, block_start, depth;
+    uint32_t now, block_start, block_end, depth;
     uint32_t last_clobber;                 /* its time */
     uint32_t previous_end[EDGE_SET_COUNT]; /* of the latest block that has these edges */
     Ids left_alive[EDGE_SET_COUNT];        /* by that block */
@@ -81,6 +82,18 @@ static void note_wishes(Finder *finder, const Operand *operand, bool is_mask) {
         PUSH(finder->arena, finder->wishes, wish);
 }
 
+/* Whoever took over the register of a word that nothing reads would have to wait for the load. */
+static void shadow_dead_words(const Finder *finder, const MachineInstruction *instruction,
+                              const Operand *result) {
+    if (is_pseudo(instruction) ||
+        !operation_has_trait(finder->machine->compilation->target, instruction->operation,
+                             CGEN_TRAIT_READS_MEMORY))
+        return;
+    for (uint32_t dead = dying_units(result); dead; dead &= dead - 1)
+        latest_span(finder, result->id + (uint32_t)__builtin_ctz(dead))->end =
+            MIN(finder->now + LOAD_SHADOW, finder->block_end);
+}
+
 static void pass_result(Finder *finder, const MachineInstruction *instruction,
                         const Operand *result) {
     bool is_early = result->flags & CGEN_OPERAND_EARLY;
@@ -96,6 +109,8 @@ static void pass_result(Finder *finder, const MachineInstruction *instruction,
         latest_span(finder, unit)->follows_clobber =
             finder->last_clobber == finder->now && is_fixed(result);
     }
+    if (dying_units(result))
+        shadow_dead_words(finder, instruction, result);
     bool is_mask = is_mask_operand(finder->machine, instruction, result);
     if (result->size > 1 || is_fixed(result) || is_mask)
         note_wishes(finder, result, is_mask);
@@ -168,6 +183,7 @@ static void end_block(Finder *finder, uint32_t number, EdgeSet edges) {
 static void pass_block(Finder *finder, uint32_t number) {
     const MachineBlock *block = &finder->machine->blocks.items[number];
     finder->block_start = finder->now;
+    finder->block_end = finder->now + 1 + block->code.count - count_phis(block);
     finder->depth = MIN(block->loop_depth, DEPTH_LIMIT);
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT && has_edges(block, edges); edges++)
         begin_block(finder, number, edges);

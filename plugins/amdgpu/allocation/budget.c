@@ -151,6 +151,17 @@ static void add_trait(CgenContext *context, CgenTraitSet *set, const char *name)
     set->words[trait / 64] |= UINT64_C(1) << trait % 64;
 }
 
+static void add_latencies(CgenContext *context, CgenLatency *latencies) {
+    static const char *const names[][2] = {
+        {"vmem", "vmem_distance"},   {"lds", "lds_distance"},   {"smem", "smem_distance"},
+        {"trans", "trans_distance"}, {"valu", "valu_distance"},
+    };
+    for (size_t index = 0; index < COUNT_OF(names); index++)
+        latencies[index] =
+            (CgenLatency){(uint16_t)required_name(context, CGEN_NAME_TRAIT, names[index][0]),
+                          (uint16_t)parameter(context, names[index][1])};
+}
+
 void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegisterRules *rules) {
     if (!allocation_state(context))
         family_of(context)->allocation =
@@ -177,6 +188,7 @@ void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegister
     rules->mask_register = REGISTER_VCC;
     rules->discard_register = has_feature(context, "discards-results") ? REGISTER_NULL : 0;
     rules->scalars_per_register = family_of(context)->wave_size;
+    add_latencies(context, rules->latencies);
     add_trait(context, &rules->in_place, "sums_in_place");
     if (has_feature(context, "xnack-support"))
         add_trait(context, &rules->early, "replayed_load");

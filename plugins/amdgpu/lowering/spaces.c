@@ -73,19 +73,23 @@ CgenValue rewrite_access(CgenContext *context, const CgenNode *node) {
 /* Older scalar loads take whole words only. The word around a small constant can be read where
  * its place is known: the pointers that the ABI hands over are aligned. */
 CgenValue widen_constant_load(CgenContext *context, const CgenNode *node) {
+    enum { OFFSET_CHAIN_LIMIT = 8 };
     CgenAccess access = node->detail.access;
     if (access.bytes >= 4 || access.space != SPACE_CONSTANT || access.ordering ||
         node->flags & (CGEN_FLAG_VOLATILE | CGEN_FLAG_SIGNED))
         return 0;
     CgenValue address = node->operands[0];
     uint64_t offset = 0;
-    const CgenNode *sum = ir_node(context, address);
     CgenValue base = address;
-    if (sum->operation == CGEN_OP_POINTER_ADD && ir_is_constant(context, sum->operands[1], &offset))
-        base = sum->operands[0];
-    else
-        offset = 0;
     const CgenNode *origin = ir_node(context, base);
+    for (uint64_t bits, depth = 0;
+         depth < OFFSET_CHAIN_LIMIT && origin->operation == CGEN_OP_POINTER_ADD &&
+         ir_is_constant(context, origin->operands[1], &bits);
+         depth++) {
+        offset += bits;
+        base = origin->operands[0];
+        origin = ir_node(context, base);
+    }
     if (origin->operation >= CGEN_OP_INTRINSIC && !origin->operand_count &&
         offset % 4 + access.bytes <= 4)
         address = ir_with(context, CGEN_OP_POINTER_ADD, base, offset - offset % 4);
