@@ -17,6 +17,7 @@
 #include "14-waits/passes.h"
 #include "16-emit/emit.h"
 #include "17-assembler/assemble.h"
+#include "18-report/report.h"
 #include "threads.h"
 
 #include <glib.h>
@@ -106,6 +107,8 @@ static void run_passes(Compilation *compilation, size_t first, size_t end) {
         const Pass *pass = &passes[index];
         int64_t start = options->time_passes ? nanoseconds() : 0;
         pass->run(compilation);
+        if (options->report)
+            observe_pass(compilation, pass->name);
         arena_release(&compilation->scratch, (ArenaMark){0});
         if (options->time_passes)
             compilation->pass_times[index] += nanoseconds() - start;

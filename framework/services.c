@@ -46,6 +46,8 @@ static const char *processor(CgenContext *context) {
 
 static const char *option(CgenContext *context, const char *name) {
     const Options *options = &compilation_of(context)->options;
+    if (options->report && !strcmp(name, "report"))
+        return "";
     for (uint32_t index = options->target_option_count; index--;)
         if (!strcmp(options->target_options[index].name, name))
             return options->target_options[index].value;

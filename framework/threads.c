@@ -145,6 +145,7 @@ static Helper *helper_new(Compilation *main) {
                                         .family = main->family,
                                         .module = main->module,
                                         .object = main->object,
+                                        .report = main->report,
                                         .pass_times = main->pass_times};
     helper->compilation.context.family_state = NULL;
     compilation_use_pool(&helper->compilation, main->scratch.pool);

@@ -7,6 +7,13 @@ void compilation_use_pool(Compilation *compilation, struct Pool *pool) {
         (Arena){.pool = pool, .failure = &compilation->failure};
 }
 
+const Source *source_at(const Compilation *compilation, CgenLocation location) {
+    for (uint32_t index = compilation->options.library_count; index--;)
+        if (location > compilation->options.libraries[index].base)
+            return &compilation->options.libraries[index];
+    return &compilation->source;
+}
+
 void report_list(Compilation *compilation, Severity severity, CgenLocation location,
                  const char *format, va_list arguments) {
     va_list copy;

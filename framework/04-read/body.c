@@ -20,6 +20,21 @@ Value reader_add(Reader *reader, const Node *node) {
     return reader->principal;
 }
 
+uint32_t reader_note_name(Reader *reader, NameKind kind, Name name) {
+    Module *module = reader->module;
+    InputName noted = {reader->location, module->input_names.count, kind,
+                       name.text ? arena_text(reader->kept, name.text, name.length) : NULL,
+                       symbol_at(module, reader->function->symbol)->name};
+    PUSH(reader->kept, module->input_names, noted);
+    return noted.order;
+}
+
+uint32_t reader_note_instruction(Reader *reader, Value value, Name name) {
+    bool is_phi = node_at(reader->function, value)->operation == CGEN_OP_PHI;
+    return reader_note_name(reader, is_phi ? NAME_OF_PHI : NAME_OF_INSTRUCTION,
+                            value ? name : (Name){0});
+}
+
 void reader_begin_function(Reader *reader, CgenSymbol symbol, uint32_t expected_values) {
     Function *function = function_new(reader->compilation, symbol);
     symbol_at(reader->module, symbol)->body = reader->function = function;
@@ -28,6 +43,8 @@ void reader_begin_function(Reader *reader, CgenSymbol symbol, uint32_t expected_
         (Ids){0};
     while (reader->block_locations.count < function->blocks.count)
         PUSH(reader->local, reader->block_locations, reader->location);
+    if (reader_wants_names(reader))
+        reader_note_name(reader, NAME_OF_PARAMETER, (Name){0});
     const CgenSignature *signature = function->signature;
     if (signature->result.type != CGEN_VOID)
         reader_check_value_type(reader, signature->result.type);

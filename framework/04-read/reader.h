@@ -183,6 +183,15 @@ void reader_apply_metadata(Reader *reader);
 
 /* A function's body. Its parameters are the values from 1 on, and its entry block is open. */
 
+/* For the report: the input has this at the reader's location. Returns its place in the list. */
+uint32_t reader_note_name(Reader *reader, NameKind kind, Name name);
+/* Likewise for an instruction, whose value may be 0. */
+uint32_t reader_note_instruction(Reader *reader, Value value, Name name);
+
+static inline bool reader_wants_names(const Reader *reader) {
+    return reader->compilation->options.report;
+}
+
 void reader_begin_function(Reader *reader, CgenSymbol symbol, uint32_t expected_values);
 void reader_end_function(Reader *reader);
 Block reader_new_block(Reader *reader);

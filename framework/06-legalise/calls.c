@@ -277,6 +277,8 @@ void legalise_parameters(Legaliser *self) {
             break;
         PUSH(self->arena, old, value);
     }
+    if (old.count)
+        function->cursor.location = instruction_at(function, old.items[0])->location;
     const Value *values =
         self->compilation->family->memory->is_kernel(self->context, function->symbol)
             ? fetch_kernel_parameters(self, &old)

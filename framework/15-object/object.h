@@ -39,6 +39,7 @@ typedef struct ObjectSymbol {
 typedef struct Resource {
     const char *kernel, *name;
     uint64_t value;
+    CgenSymbol symbol; /* the kernel's */
 } Resource;
 
 typedef struct Object {

@@ -153,7 +153,7 @@ static void report_resource(CgenContext *context, CgenSymbol kernel, const char 
                             uint64_t value) {
     Object *object = object_of(context);
     Resource resource = {object_symbol(object, kernel)->name, arena_string(object->arena, name),
-                         value};
+                         value, kernel};
     PUSH(object->arena, object->resources, resource);
 }
 

@@ -42,6 +42,13 @@ typedef enum CgenLevel {
     CGEN_LEVEL_O3 = 4,
 } CgenLevel;
 
+/* A report says what each kernel needs and why. docs/command-line.md describes the formats. */
+typedef enum CgenReport {
+    CGEN_REPORT_NONE = 0,
+    CGEN_REPORT_TABLE = 1,
+    CGEN_REPORT_JSON = 2,
+} CgenReport;
+
 /* An option that only the plugin understands. */
 typedef struct CgenTargetOption {
     const char *name, *value;
@@ -69,6 +76,7 @@ typedef struct CgenOptions {
     /* How many threads may compile the module's functions, the caller's among them; 0 is as 1. The
      * result is the same for any number. */
     uint32_t threads;
+    uint32_t report; /* CgenReport */
 } CgenOptions;
 
 typedef struct CgenDiagnostic {
@@ -96,6 +104,7 @@ typedef struct CgenResult {
     const char *log;               /* also after a failure; never NULL */
     const CgenResource *resources; /* of a compilation that succeeded, kernel by kernel */
     size_t resource_count;
+    const char *report; /* if one was asked for and the compilation succeeded; else NULL */
 } CgenResult;
 
 /* As "MAJOR.MINOR.PATCH". */

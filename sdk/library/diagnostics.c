@@ -19,13 +19,6 @@ typedef struct Locator {
     uint32_t line;
 } Locator;
 
-static const Source *source_at(const Compilation *compilation, CgenLocation location) {
-    for (uint32_t index = compilation->options.library_count; index--;)
-        if (location > compilation->options.libraries[index].base)
-            return &compilation->options.libraries[index];
-    return &compilation->source;
-}
-
 static void locate_in_text(Locator *locator, size_t offset, CgenDiagnostic *diagnostic) {
     const char *text = locator->source->text;
     const char *newline;

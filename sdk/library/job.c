@@ -3,6 +3,7 @@
 
 #include "00-support/pool.h"
 #include "15-object/object.h"
+#include "18-report/report.h"
 
 #include <glib.h>
 
@@ -72,8 +73,9 @@ static const Source *take_libraries(Compilation *compilation, const CgenOptions 
 
 static void take_options(Compilation *compilation, const CgenOptions *given) {
     Arena *arena = &compilation->module_arena;
-    if (given->output > CGEN_OUTPUT_NONE || given->level > CGEN_LEVEL_O3)
-        fail(compilation, 0, "the options' output or level is out of range");
+    if (given->output > CGEN_OUTPUT_NONE || given->level > CGEN_LEVEL_O3 ||
+        given->report > CGEN_REPORT_JSON)
+        fail(compilation, 0, "the options' output, level or report is out of range");
     TargetOption *target_options = NEW_ARRAY(arena, TargetOption, given->target_option_count);
     for (size_t index = 0; index < given->target_option_count; index++)
         target_options[index] =
@@ -81,6 +83,7 @@ static void take_options(Compilation *compilation, const CgenOptions *given) {
     compilation->options = (Options){
         .optimisation = (given->level ? given->level : CGEN_LEVEL_O2) - CGEN_LEVEL_O0,
         .output = (OutputKind)given->output,
+        .report = (ReportKind)given->report,
         .verify = given->verify,
         .time_passes = given->time_passes,
         .print_after = given->print_after,
@@ -133,6 +136,10 @@ static bool publish(Compilation *compilation, bool has_finished, const Text *out
     publish_diagnostics(compilation, has_finished, &result->arena, &result->public);
     if (result->public.succeeded)
         publish_resources(compilation->object, result);
+    if (result->public.succeeded && compilation->report && !compilation->options.stop_after) {
+        Text report = write_report(compilation);
+        result->public.report = arena_text(&result->arena, report.items, report.count);
+    }
     return true;
 }
 

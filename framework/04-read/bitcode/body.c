@@ -53,6 +53,7 @@ typedef struct Body {
     Ids principals;     /* of each instruction */
     Ids operands, targets;
     ARRAY(CgenParameter) parameters;
+    Ids value_names, block_names; /* for the report: their places in the module's list */
 } Body;
 
 /* A value that has not been built yet. */
@@ -462,6 +463,13 @@ static Value read_instruction(Body *body) {
     }
 }
 
+/* Notes the name of the value that is about to be defined. Constants lie between, and have none. */
+static void note_value(Body *body, uint32_t name) {
+    while (body->value_names.count <= body->bitcode->values.count - body->bitcode->global_count)
+        push(body, &body->value_names, 0);
+    LAST(body->value_names) = name;
+}
+
 static void read_body_record(Body *body, const BitBlock *block) {
     Reader *reader = body->reader;
     uint64_t code = body->record.code;
@@ -476,21 +484,44 @@ static void read_body_record(Body *body, const BitBlock *block) {
     }
     if (!reader_is_in_block(reader))
         reader_begin_block(reader, block_numbered(body, body->blocks_begun++));
+    if (reader_wants_names(reader) && body->block_names.count < body->blocks_begun)
+        push(body, &body->block_names, reader_note_name(reader, NAME_OF_BLOCK, name_of("")));
     body->operands.count = body->targets.count = reader->principal = 0;
     Value value = read_instruction(body);
     push(body, &body->principals, reader->principal);
+    if (reader_wants_names(reader))
+        note_value(body, reader_note_instruction(reader, value, name_of("")));
     if (value)
         define_value(body, value);
 }
 
-static void name_parameters(Body *body, BitBlock *block) {
-    enum { CODE_VALUE_NAME = 1 };
+static void read_names(Body *body, BitBlock *block) {
+    enum { CODE_VALUE_NAME = 1, CODE_BLOCK_NAME = 2 };
     const CgenSignature *signature = body->reader->function->signature;
     for (Record record; next_record(block, &record);) {
-        uint64_t index = take_operand(&record) - body->bitcode->global_count;
-        if (record.code == CODE_VALUE_NAME && index < signature->parameter_count)
-            ((CgenParameter *)signature->parameters)[index].name =
-                take_text(&record, body->reader->kept, operands_left(&record)).text;
+        bool is_value = record.code == CODE_VALUE_NAME;
+        uint64_t index = take_operand(&record) - (is_value ? body->bitcode->global_count : 0);
+        const Ids *noted = is_value ? &body->value_names : &body->block_names;
+        bool is_parameter = is_value && index < signature->parameter_count;
+        bool is_noted = (is_value || record.code == CODE_BLOCK_NAME) && index < noted->count &&
+                        noted->items[index];
+        if (!is_parameter && !is_noted)
+            continue;
+        const char *name = take_text(&record, body->reader->kept, operands_left(&record)).text;
+        if (is_parameter)
+            ((CgenParameter *)signature->parameters)[index].name = name;
+        if (is_noted)
+            body->reader->module->input_names.items[noted->items[index]].text = name;
+    }
+}
+
+/* What has no name is numbered as in text. */
+static void number_unnamed(Reader *reader, uint32_t first) {
+    Module *module = reader->module;
+    for (uint32_t index = first, number = 0; index < module->input_names.count; index++) {
+        InputName *name = &module->input_names.items[index];
+        if (name->text && !*name->text)
+            name->text = arena_format(reader->kept, "%u", number++);
     }
 }
 
@@ -500,7 +531,7 @@ static void read_inner_block(Body *body, BitBlock *block) {
     else if (block->id == BLOCK_METADATA)
         read_metadata(body->bitcode, block);
     else if (block->id == BLOCK_VALUE_NAMES)
-        name_parameters(body, block);
+        read_names(body, block);
     else if (block->id == BLOCK_ATTACHMENTS)
         read_attachments(body->bitcode, block, body->principals);
 }
@@ -511,18 +542,23 @@ void read_bitcode_body(Reader *reader, const UnreadBody *unread) {
     BitBlock block = unread->block;
     Body body = {.bitcode = bitcode, .reader = reader, .forwards.arena = reader->local};
     uint32_t metadata_count = bitcode->metadata.count;
+    uint32_t name_count = reader->module->input_names.count;
     uint32_t node_operand_count = bitcode->node_operands.count;
     reader->location = symbol_at(reader->module, unread->symbol)->location;
     reader_begin_function(reader, unread->symbol,
                           (uint32_t)((block.end - block.position) / BITS_PER_VALUE));
-    for (uint32_t index = 0; index < reader->function->signature->parameter_count; index++)
+    for (uint32_t index = 0; index < reader->function->signature->parameter_count; index++) {
+        if (reader_wants_names(reader))
+            note_value(&body, reader_note_name(reader, NAME_OF_PARAMETER, name_of("")));
         define_value(&body, index + 1);
+    }
     while (next_entry(&block, &body.record)) {
         if (body.record.is_block)
             read_inner_block(&body, &body.record.block);
         else
             read_body_record(&body, &block);
     }
+    number_unnamed(reader, name_count);
     reader_end_function(reader);
     reader->format = bitcode;
     reader->metadata = metadata_in_bitcode;

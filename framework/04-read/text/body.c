@@ -59,6 +59,12 @@ static Identifier count_name(Parser *parser, Identifier name) {
     return name;
 }
 
+/* The name that `count_name` is about to give. */
+static Name spelt_name(const Parser *parser, Identifier name) {
+    return name.name.text ? name.name
+                          : name_of(arena_format(parser->reader->local, "%u", parser->next_number));
+}
+
 static inline void define_value(Parser *parser, Identifier name, Value value) {
     uint32_t *slot = scope_slot(&parser->locals, count_name(parser, name));
     if (*slot & BLOCK_BIT)
@@ -79,6 +85,12 @@ static Identifier parse_label(Parser *parser) {
     return name;
 }
 
+static Block define_block(Parser *parser, Identifier label) {
+    if (reader_wants_names(parser->reader))
+        reader_note_name(parser->reader, NAME_OF_BLOCK, spelt_name(parser, label));
+    return block_named(parser, count_name(parser, label));
+}
+
 static void parse_statement(Parser *parser) {
     Reader *reader = parser->reader;
     const char *start = parser->at;
@@ -90,6 +102,8 @@ static void parse_statement(Parser *parser) {
     reader->principal = 0;
     Value value = parse_ir_instruction(parser);
     locate_at(parser, start);
+    if (reader_wants_names(reader))
+        reader_note_instruction(reader, value, spelt_name(parser, name));
     if (value)
         define_value(parser, name, value);
     else if (name.name.text)
@@ -133,10 +147,16 @@ void parse_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters)
     reader_begin_function(reader, symbol, count + expected_values(parser));
     parser->locals = (Scope){.names.arena = reader->local};
     parser->next_number = 0;
-    for (uint32_t index = 0; index < count; index++)
+    for (uint32_t index = 0; index < count; index++) {
+        if (reader_wants_names(reader))
+            reader_note_name(reader, NAME_OF_PARAMETER, spelt_name(parser, parameters[index]));
         define_value(parser, parameters[index], index + 1);
+    }
     locate_at(parser, parser->at);
-    uint32_t *entry = scope_slot(&parser->locals, count_name(parser, parse_label(parser)));
+    Identifier first = parse_label(parser);
+    if (reader_wants_names(reader))
+        reader_note_name(reader, NAME_OF_BLOCK, spelt_name(parser, first));
+    uint32_t *entry = scope_slot(&parser->locals, count_name(parser, first));
     if (*entry)
         refuse(reader, "this label is a parameter's name too");
     *entry = ENTRY_BLOCK | BLOCK_BIT;
@@ -146,7 +166,7 @@ void parse_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters)
         locate_at(parser, parser->at);
         Identifier label = parse_label(parser);
         if (label.name.text || !reader_is_in_block(reader))
-            reader_begin_block(reader, block_named(parser, count_name(parser, label)));
+            reader_begin_block(reader, define_block(parser, label));
         if (!label.name.text)
             parse_statement(parser);
     }

@@ -117,6 +117,24 @@ static void set_sizes(CgenContext *context, const Kernel *kernel, const Usage *u
     fields[FIELD_PREFETCH_SIZE] = lines < most ? (uint32_t)lines : most;
 }
 
+/* The occupancy that each resource would allow by itself, where that is below the chip's. */
+static void report_limits(CgenContext *context, const Kernel *kernel, uint32_t sgprs,
+                          uint32_t vgprs) {
+    uint32_t workgroup = largest_workgroup_of(context, kernel->symbol);
+    const struct {
+        const char *name;
+        uint32_t waves;
+    } limits[] = {
+        {"occupancy_by_sgprs", kernel_occupancy(context, sgprs, 0, 0, workgroup)},
+        {"occupancy_by_vgprs", kernel_occupancy(context, 0, vgprs, 0, workgroup)},
+        {"occupancy_by_lds", kernel_occupancy(context, 0, 0, kernel->lds_bytes, workgroup)},
+    };
+    for (size_t index = 0; index < COUNT_OF(limits); index++)
+        if (limits[index].waves < kernel_occupancy(context, 0, 0, 0, workgroup))
+            context->object->report_resource(context, kernel->symbol, limits[index].name,
+                                             limits[index].waves);
+}
+
 static void report_resources(CgenContext *context, const Kernel *kernel, const Usage *usage,
                              const Descriptor *descriptor) {
     uint32_t sgprs = total_sgprs(context, descriptor);
@@ -138,6 +156,8 @@ static void report_resources(CgenContext *context, const Kernel *kernel, const U
     for (size_t index = 0; index < COUNT_OF(resources); index++)
         context->object->report_resource(context, kernel->symbol, resources[index].name,
                                          resources[index].value);
+    if (context->host->option(context, "report"))
+        report_limits(context, kernel, sgprs, vgprs);
 }
 
 void finish_kernel(CgenContext *context, Kernel *kernel) {

@@ -4,6 +4,7 @@
 
 #include "tool.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -29,6 +30,9 @@ static void deliver(Batch *batch, const Task *task) {
     print_diagnostics(result);
     if (result->succeeded && task->output)
         write_output(task->output, result->output, result->output_size);
+    FILE *stream = g_strcmp0(task->output, "-") ? stdout : stderr;
+    if (result->report && (fputs(result->report, stream) < 0 || fflush(stream)))
+        die("cannot write the report: %s", g_strerror(errno));
     batch->has_failed |= !result->succeeded;
     cgen_result_free(task->result);
 }

@@ -20,6 +20,7 @@ static const char usage[] =
     "  --link FILE            take missing definitions from this IR; may be repeated\n"
     "  -amdhsa-code-object-version=4|5|6\n"
     "                         by default the module's\n"
+    "  --report[=json]        say what each kernel needs, and where its registers go\n"
     "  -verify-machineinstrs  check the code after every pass\n"
     "  -print-after=PASS      print the code after a pass, or after 'all', to standard error\n"
     "  -stop-after=PASS       run no later pass, and write no output\n"
@@ -33,6 +34,7 @@ enum {
     LEVEL_IN_NAME,
     THREADS,
     LINK,
+    REPORT,
     VERIFY,
     PRINT_AFTER,
     PRINT_AFTER_ALL,
@@ -52,6 +54,7 @@ static const Flag flags[] = {
     {"O3", FLAG_SWITCH, LEVEL_IN_NAME, NULL},
     {"j", FLAG_VALUE, THREADS, NULL},
     {"link", FLAG_VALUE, LINK, NULL},
+    {"report", FLAG_CHOICE, REPORT, "table|json"}, /* by CgenReport */
     {"verify-machineinstrs", FLAG_SWITCH, VERIFY, NULL},
     {"print-after", FLAG_VALUE, PRINT_AFTER, NULL},
     {"print-after-all", FLAG_SWITCH, PRINT_AFTER_ALL, NULL},
@@ -150,6 +153,9 @@ static void apply_flag(Command *command, Argument argument) {
         g_array_append_val(command->libraries, library);
         break;
     }
+    case REPORT:
+        options->report = CGEN_REPORT_TABLE + argument.choice;
+        break;
     case VERIFY:
         options->verify = argument.choice;
         break;

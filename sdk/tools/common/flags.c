@@ -55,6 +55,8 @@ Argument next_argument(char ***rest, const Flag *flags) {
         bool is_on = !value || choice_of(flag, "0|1|false|true", value) % 2;
         return (Argument){flag, is_on ? "1" : "0", is_on};
     }
+    if (!value && flag->kind == FLAG_CHOICE)
+        return (Argument){flag, "", 0};
     if (!value && !**rest)
         die("-%s needs a value", flag->name);
     if (!value)

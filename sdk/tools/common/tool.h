@@ -12,6 +12,7 @@ _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2))
 typedef enum FlagKind {
     FLAG_SWITCH, /* -name, or -name=true, false, 1 or 0; its value is then "1" or "0" */
     FLAG_VALUE,  /* -name=value or -name value */
+    FLAG_CHOICE, /* -name=value, or -name for the first of the choices */
 } FlagKind;
 
 typedef struct Flag {
