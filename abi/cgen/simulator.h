@@ -30,6 +30,13 @@ typedef struct CgenArgument {
     const char *format;
 } CgenArgument;
 
+/* Whose accesses to the same bytes, with no barrier between them, count as a race. */
+typedef enum CgenRaces {
+    CGEN_RACES_IGNORED = 0,
+    CGEN_RACES_OF_WAVES = 1,
+    CGEN_RACES_OF_WORK_ITEMS = 2,
+} CgenRaces;
+
 /* One launch of a kernel. All that it points to is the caller's, and is used only during the run.
  */
 typedef struct CgenLaunch {
@@ -50,6 +57,7 @@ typedef struct CgenLaunch {
      * function of itself and this seed until it is written. */
     uint32_t synthetic_seed;
     uint32_t synthetic_size; /* unless 0, the value of every made-up integer argument */
+    uint32_t races;          /* CgenRaces: in a synthetic run, the bytes of such a race hold junk */
     uint32_t
         junk_seed; /* varies what a program cannot count on: unset values, the order of waves */
     /* The rest may be NULL. `report` receives the statistics of a good run, `trace` a line for each

@@ -21,12 +21,18 @@ class Failure(Exception):
     """A program has failed; the message is its first error."""
 
 
+class Crash(Failure):
+    """It gave no error."""
+
+
 def run(*command: str | Path, stdin: str = "") -> str:
     """What the command prints."""
     done = subprocess.run(command, input=stdin, capture_output=True, text=True, errors="replace")
     if done.returncode:
         error = re.search(r"error: (.*)", done.stderr)
-        raise Failure(error[1] if error else f"status {done.returncode}: {done.stderr[:200]}")
+        if error and done.returncode > 0:
+            raise Failure(error[1])
+        raise Crash(f"{Path(command[0]).name}: status {done.returncode}: {done.stderr[:200]}")
     return done.stdout
 
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from launch import (FLOATS, INTEGERS, Launch, Program, add_common_options, compile_with_cgen,
-                    kernels_of, local_size_of)
+                    is_too_long, kernels_of, local_size_of)
 from common.llc import Failure, Target, corpus_files, reference_code_object
 
 SIZES = [256, 16, 2]
@@ -53,7 +53,7 @@ def choose_launch(theirs: Program, kernel: str, text: str, steps: int) -> Launch
                 statistics = theirs.run(launch).statistics
                 return launch if statistics["instructions"] > statistics["waves"] else None
             except Failure as failure:
-                if "has not ended" not in str(failure):
+                if not is_too_long(failure):
                     break
     return None
 

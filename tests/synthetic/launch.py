@@ -10,12 +10,12 @@ from functools import cache, cached_property
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from common.llc import ROOT, Failure, Target, cached, digest, run, spread  # noqa: E402
+from common.llc import ROOT, Crash, Failure, Target, cached, digest, run, spread  # noqa: E402
 
 KERNEL = re.compile(r'^define [^@]*amdgpu_kernel [^@]*@(?:"([^"\\]*)"|([-\w$.]+))\(', re.MULTILINE)
 DYNAMIC_LDS = re.compile(r"= external [\w ]*addrspace\(3\) global \[0 x")
 # Seeds of cgen-run --synthetic, by the data that they give.
-INTEGERS, FLOATS, ANY_BITS = 1, 2, 3
+INTEGERS, FLOATS_AND_MODES, ANY_BITS, FLOATS = 1, 2, 3, 5
 
 Words = dict[int, int]
 
@@ -76,6 +76,10 @@ class Launch:
                 f"--steps={self.steps}", *self.more]
 
 
+def is_too_long(failure: Failure) -> bool:
+    return "has not ended after" in str(failure)
+
+
 class Result:
     """What cgen-run prints: the words that changed, then the statistics."""
 
@@ -112,9 +116,9 @@ class Program:
         def simulate(path: Path) -> None:
             try:
                 output = run(*self.command, *launch.words)
+            except Crash:  # it may have been killed, which is no result to keep
+                raise
             except Failure as failure:
-                if str(failure).startswith("status"):  # a crash or a kill is no result
-                    raise
                 output = f"!{failure}"
             path.write_bytes(zlib.compress(output.encode(), 1))
 

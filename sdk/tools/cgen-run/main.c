@@ -23,6 +23,7 @@ static const char help[] =
     "  --junk SEED           vary unset registers and memory, and the order of waves\n"
     "  --synthetic SEED      make up arguments and memory, and print what changes\n"
     "  --size NUMBER         with --synthetic: the value of every integer argument\n"
+    "  --races waves|items   with --synthetic: bytes that these race for hold junk\n"
     "\n"
     "One ARGUMENT for each of the kernel's parameters:\n"
     "  TYPE:1,2              a value. TYPE is i8..i64, u8..u64, x8..x64, f32 or f64\n"
@@ -47,6 +48,7 @@ typedef enum Option {
     OPTION_JUNK,
     OPTION_SYNTHETIC,
     OPTION_SIZE,
+    OPTION_RACES,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT,
@@ -64,6 +66,7 @@ static const Flag flags[] = {
     {"junk", FLAG_VALUE, OPTION_JUNK, NULL},
     {"synthetic", FLAG_VALUE, OPTION_SYNTHETIC, NULL},
     {"size", FLAG_VALUE, OPTION_SIZE, NULL},
+    {"races", FLAG_VALUE, OPTION_RACES, NULL},
     {"help", FLAG_SWITCH, OPTION_HELP, NULL},
     {"version", FLAG_SWITCH, OPTION_VERSION, NULL},
     {0},
@@ -105,6 +108,14 @@ static uint32_t take_sizes(const char *const *values, Option option, uint32_t si
     return count;
 }
 
+static CgenRaces races_of(const char *word) {
+    if (!word)
+        return CGEN_RACES_IGNORED;
+    if (strcmp(word, "waves") != 0 && strcmp(word, "items") != 0)
+        die("--races takes waves or items");
+    return *word == 'w' ? CGEN_RACES_OF_WAVES : CGEN_RACES_OF_WORK_ITEMS;
+}
+
 static CgenLaunch launch_of(const char *const *values) {
     CgenLaunch launch = {
         .size = sizeof launch,
@@ -114,6 +125,7 @@ static CgenLaunch launch_of(const char *const *values) {
         .step_limit = number_of(values, OPTION_STEPS, UINT64_MAX, DEFAULT_STEPS),
         .synthetic_seed = (uint32_t)number_of(values, OPTION_SYNTHETIC, UINT32_MAX, 0),
         .synthetic_size = (uint32_t)number_of(values, OPTION_SIZE, UINT32_MAX, 0),
+        .races = races_of(values[OPTION_RACES]),
         .junk_seed = (uint32_t)number_of(values, OPTION_JUNK, UINT32_MAX, 0),
         .report = values[OPTION_STATS] ? print_statistic : NULL,
         .trace = values[OPTION_TRACE] ? print_line : NULL,

@@ -145,9 +145,11 @@ static void update(Wave *wave, const Access *access, int lane, Port *port, uint6
                        is_register(&access->second_data) ? access->second_data.id
                                                          : access->data.id + access->bytes / 4,
                        lane, &second, access->bytes, READ);
+    wave->run->memory->is_commuting = !access->returns && commutes(access->atomic, access->type);
     port(wave, access, lane, address, (uint8_t *)&old, READ);
     uint64_t updated = apply_atomic(access->atomic, access->type, old, data, second);
     port(wave, access, lane, address, (uint8_t *)&updated, WRITE);
+    wave->run->memory->is_commuting = false;
     if (access->returns)
         move_registers(wave, access->result.id, lane, &old, access->bytes, WRITE);
 }

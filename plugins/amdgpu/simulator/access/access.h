@@ -56,6 +56,8 @@ void move_registers(Wave *, uint32_t first, int lane, void *bytes, uint32_t size
 /* The atomic that an operation's name speaks of, or NULL. */
 const struct Atomic *find_atomic(const char *name);
 bool takes_second_data(const struct Atomic *);
+/* Whether several of them leave the same value in any order. */
+bool commutes(const struct Atomic *, const Type *);
 /* What memory holds afterwards. */
 uint64_t apply_atomic(const struct Atomic *, const Type *, uint64_t old, uint64_t data,
                       uint64_t second_data);

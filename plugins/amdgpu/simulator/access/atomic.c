@@ -59,6 +59,11 @@ bool takes_second_data(const Atomic *atomic) {
     return atomic->kind <= ATOMIC_MASK_OR;
 }
 
+bool commutes(const Atomic *atomic, const Type *type) {
+    bool is_sum = atomic->kind == ATOMIC_ADD || atomic->kind == ATOMIC_SUBTRACT;
+    return is_sum ? type->kind != TYPE_FLOAT : atomic->kind >= ATOMIC_MINIMUM;
+}
+
 static uint64_t apply_to_float(AtomicKind kind, const Type *type, uint64_t old, uint64_t data) {
     double a = decode_float(old & low_bits(type->bits), type);
     double b = decode_float(data & low_bits(type->bits), type);

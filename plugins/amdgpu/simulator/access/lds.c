@@ -1,10 +1,10 @@
 /* The local data share, and the permutes that go through its crossbar (RDNA4 ISA 3.3.5, 12.5). */
 #include "access.h"
+#include "memory.h"
 
 /* Bytes out of range read as zero and are not written. */
 void lds_port(Wave *wave, const Access *access, int lane, uint64_t address, uint8_t *bytes,
               Direction direction) {
-    (void)lane;
     const Processor *processor = &wave->run->processor;
     uint64_t limit = wave->group->lds_bytes;
     if (processor->lds_limited_by_m0 && wave->scalars[REGISTER_M0] != UINT32_MAX) {
@@ -22,10 +22,14 @@ void lds_port(Wave *wave, const Access *access, int lane, uint64_t address, uint
         inside = access->bytes;
     else
         wave->run->statistics[STATISTIC_LDS_OUT_OF_RANGE]++;
-    if (inside && direction == READ)
+    uint64_t flat_address = (uint64_t)SHARED_APERTURE << 32 | address;
+    if (inside && direction == READ) {
         memcpy(bytes, wave->group->lds + address, inside);
-    else if (inside)
+        watch_read(wave->run, lane, flat_address, bytes, (uint32_t)inside);
+    } else if (inside) {
         memcpy(wave->group->lds + address, bytes, inside);
+        watch_write(wave->run, lane, flat_address, bytes, (uint32_t)inside);
+    }
 }
 
 static void issue_lds(Wave *wave, Halves loaded) {

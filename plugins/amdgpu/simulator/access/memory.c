@@ -75,6 +75,7 @@ static bool is_synthetic(const Memory *memory, uint64_t address) {
 void read_memory(Run *run, int lane, uint64_t address, void *bytes, uint32_t size) {
     if (is_synthetic(run->memory, address)) {
         read_synthetic(run->memory->synthetic, address, bytes, size);
+        watch_read(run, lane, address, bytes, size);
         return;
     }
     const Region *region = find_region(run->memory, address);
@@ -93,6 +94,7 @@ void read_memory(Run *run, int lane, uint64_t address, void *bytes, uint32_t siz
 void write_memory(Run *run, int lane, uint64_t address, const void *bytes, uint32_t size) {
     if (is_synthetic(run->memory, address)) {
         write_synthetic(run->memory->synthetic, address, bytes, size);
+        watch_write(run, lane, address, bytes, size);
         return;
     }
     const Region *region = find_region(run->memory, address);

@@ -34,11 +34,20 @@ void write_synthetic(struct SyntheticMemory *, uint64_t address, const uint8_t *
                      uint32_t size);
 void report_synthetic_writes(struct SyntheticMemory *);
 
+/* If the launch asks for races, it runs once after each of these. */
+void begin_finding_races(Run *);
+void begin_showing_races(Run *);
+/* After bytes of LDS or synthetic memory are read, which this may change, or written. */
+void watch_read(Run *, int lane, uint64_t address, uint8_t *bytes, uint32_t size);
+void watch_write(Run *, int lane, uint64_t address, const uint8_t *bytes, uint32_t size);
+
 typedef struct Memory {
     struct Region *regions;
     const struct Region *recent;
     uint64_t next_runtime_address;
     struct SyntheticMemory *synthetic; /* or NULL */
+    struct Races *races;               /* or NULL */
+    bool is_commuting; /* during an atomic whose order with others of its kind has no effect */
 } Memory;
 
 #endif

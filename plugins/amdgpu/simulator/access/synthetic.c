@@ -110,6 +110,7 @@ static void report_line(SyntheticMemory *memory, uint64_t line_address) {
     const CgenLaunch *launch = memory->run->launch;
     for (uint64_t address = line_address; address != line_address + LINE_BYTES; address += 4) {
         uint32_t word = current_word(memory, address);
+        watch_read(memory->run, NO_LANE, address, (uint8_t *)&word, sizeof word);
         if (word != initial_word(memory, address))
             launch->written(launch->user, address, (const uint8_t *)&word, sizeof word);
     }

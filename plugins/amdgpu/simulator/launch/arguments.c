@@ -101,7 +101,24 @@ static void pass_explicit(Run *run, uint32_t index, const Parameter *parameter,
              argument->size, parameter->size);
 }
 
-/* Small numbers, so that loops end: floats if the metadata says so, else integers. */
+/* Small, so that loops end. Many kernels take two sizes and then choices of mode, which an even
+ * seed gives them. */
+static uint64_t make_up_integer(const CgenLaunch *launch, uint64_t random, uint32_t position) {
+    if (launch->synthetic_size)
+        return launch->synthetic_size;
+    if (launch->synthetic_seed % 2)
+        return 1 + random % 48;
+    return position < 2 ? 17 + random % 32 : random % 3;
+}
+
+static uint32_t values_before(const KernelMetadata *metadata, const Parameter *parameter) {
+    uint32_t count = 0;
+    for (const Parameter *earlier = metadata->parameters; earlier < parameter; earlier++)
+        count += is_kind(earlier, "by_value");
+    return count;
+}
+
+/* Floats if the metadata says so, else integers. */
 static void make_up_value(Run *run, const Parameter *parameter, uint8_t *bytes) {
     static const struct {
         const char *name;
@@ -113,18 +130,17 @@ static void make_up_value(Run *run, const Parameter *parameter, uint8_t *bytes) 
             type = floats[i].type;
     uint64_t step = parameter->size == 8 ? 8 : 4;
     step = type ? type->bits / 8 : step;
+    uint32_t position = values_before(&run->kernel->metadata, parameter);
     for (uint64_t at = 0; at < parameter->size; at += step) {
         uint64_t random = scramble(scramble(run->launch->synthetic_seed) + parameter->offset + at);
-        uint64_t value = 1 + random % 48;
-        if (!type && run->launch->synthetic_size)
-            value = run->launch->synthetic_size;
-        put_number(bytes + at, step < parameter->size - at ? step : parameter->size - at,
-                   type ? encode_float((double)value / 8, type) : value);
+        uint64_t value = type ? encode_float((double)(1 + random % 48) / 8, type)
+                              : make_up_integer(run->launch, random, position);
+        put_number(bytes + at, step < parameter->size - at ? step : parameter->size - at, value);
     }
 }
 
 static CgenArgument make_up_argument(Run *run, const Parameter *parameter) {
-    if (is_kind(parameter, "global_buffer"))
+    if (is_kind(parameter, "global_buffer") && parameter->size == sizeof(uint64_t))
         return (CgenArgument){.kind = CGEN_ARGUMENT_BUFFER};
     if (is_kind(parameter, "dynamic_shared_pointer"))
         return (CgenArgument){.kind = CGEN_ARGUMENT_LOCAL, .size = SYNTHETIC_LOCAL_BYTES};

@@ -46,6 +46,9 @@ static void start_workgroup(Run *run, Workgroup *group) {
     }
     group->wave_count = waves_for(kernel, group->size);
     memset(group->last_arrivals, 0, sizeof group->last_arrivals);
+    /* Two compilers' code finds the same in LDS, whatever junk either has taken so far. */
+    run->junk =
+        scramble(scramble(run->launch->junk_seed + 1ULL) + run->statistics[STATISTIC_WAVES]);
     fill_with_junk(run, group->lds, group->lds_bytes);
     for (Wave *wave = group->waves; wave < group->waves + group->wave_count; wave++) {
         fill_with_junk(run, wave->scratch, (size_t)kernel->scratch_bytes * wave->size);
@@ -97,6 +100,23 @@ static bool advance(const Kernel *kernel, uint32_t id[3]) {
     return false;
 }
 
+static void run_grid(Run *run, Workgroup *group) {
+    do {
+        start_workgroup(run, group);
+        run_workgroup(run, group);
+    } while (advance(run->kernel, group->id));
+}
+
+static void find_races(Run *run, Workgroup *group) {
+    const Kernel *kernel = run->kernel;
+    if (!run->memory->synthetic ||
+        memcmp(kernel->local_size, kernel->global_size, sizeof kernel->local_size) != 0)
+        fail(run, "races are found only in a synthetic run of one workgroup");
+    begin_finding_races(run);
+    run_grid(run, group);
+    begin_showing_races(run);
+}
+
 void launch_kernel(Run *run) {
     create_memory(run);
     load_code_object(run);
@@ -106,10 +126,9 @@ void launch_kernel(Run *run) {
     if (run->launch->report)
         begin_estimate(run);
     Workgroup *group = create_workgroup(run);
-    do {
-        start_workgroup(run, group);
-        run_workgroup(run, group);
-    } while (advance(run->kernel, group->id));
+    if (run->launch->races)
+        find_races(run, group);
+    run_grid(run, group);
     if (run->memory->synthetic && run->launch->written)
         report_synthetic_writes(run->memory->synthetic);
 }
