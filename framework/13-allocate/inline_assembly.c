@@ -65,12 +65,29 @@ static bool resolve(void *data, const char *name, size_t length, Operand *operan
     return false;
 }
 
+/* An attribute with a size names further per-lane registers, by their number in the bank. Each
+ * becomes an implicit operand too, so that it is awaited and counted like any other source. */
+static void keep_operands(const Piece *piece, MachineInstruction *instruction) {
+    uint32_t count = instruction->operand_count;
+    uint32_t first = piece->target->banks[piece->target->vector_bank].first;
+    Operand *operands = NEW_UNSET(piece->machine->arena, Operand, 2 * count);
+    for (uint32_t index = 0; index < count; index++) {
+        Operand operand = operands[index] = instruction->operands[index];
+        if (operand.kind == CGEN_OPERAND_ATTRIBUTE && operand.size)
+            operands[instruction->operand_count++] =
+                (Operand){.kind = CGEN_OPERAND_REGISTER,
+                          .size = operand.size,
+                          .flags = CGEN_OPERAND_IMPLICIT,
+                          .id = first + (uint32_t)operand.value};
+    }
+    instruction->operands = operands;
+}
+
 static void add_instructions(Piece *piece, const InstructionBuffer *buffer) {
     uint32_t count = buffer->instructions[0].flags & CGEN_INSTRUCTION_PAIRED ? 2 : 1;
     for (uint32_t index = 0; index < count; index++) {
         MachineInstruction instruction = buffer->instructions[index];
-        instruction.operands = arena_copy(piece->machine->arena, instruction.operands,
-                                          instruction.operand_count * sizeof(Operand));
+        keep_operands(piece, &instruction);
         PUSH(&piece->compilation->scratch, piece->code, instruction);
     }
 }

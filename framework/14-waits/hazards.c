@@ -150,14 +150,14 @@ static void insert_need(Hazards *hazards, uint32_t position, const Need *need) {
 
 /* A group may branch within itself, so nothing is taken to end there. */
 static void visit_group(Hazards *hazards, Code code, const Parts **parts, uint32_t first,
-                        uint32_t end) {
+                        uint32_t end, bool takes_time) {
     Need need = {0};
     for (uint32_t index = first; index < end && hazards->armed | hazards->running; index++)
         find_need(hazards, &code.items[index], parts[index], &need);
     if (need.remedies || need.wait_states)
         insert_need(hazards, first, &need);
     for (uint32_t index = first; index < end; index++) {
-        if (index == first)
+        if (index == first && takes_time)
             pass_time(hazards, &code.items[index], parts[index]);
         make_steps(hazards, &code.items[index], parts[index]);
     }
@@ -228,6 +228,21 @@ static bool is_bystander(const Hazards *hazards, const Parts *parts) {
              (parts->ends & (live | (hazards->begun & ~hazards->sticky))) | parts->is_special);
 }
 
+static bool is_branch(const Hazards *hazards, const MachineInstruction *instruction) {
+    return !is_pseudo(instruction) &&
+           operation_has_trait(hazards->timing->target, instruction->operation, CGEN_TRAIT_BRANCH);
+}
+
+/* A block may end with a branch and a jump. The path that takes the branch never runs the jump, so
+ * that gives no hazard any time. */
+static uint32_t end_of_common_path(const Hazards *hazards, Code code) {
+    uint32_t end = code.count;
+    while (end > 1 && is_branch(hazards, &code.items[end - 1]) &&
+           is_branch(hazards, &code.items[end - 2]))
+        end--;
+    return end;
+}
+
 static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits *edits) {
     Hazards *hazards = pass;
     Code code = hazards->machine->blocks.items[block].code;
@@ -237,10 +252,11 @@ static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits 
         load_fact(hazards, in.items[index]);
     if (!block)
         assume_begun(hazards, hazards->inherited | (hazards->is_kernel ? 0 : hazards->sticky));
+    uint32_t common_end = end_of_common_path(hazards, code);
     for (uint32_t first = 0, end; first < code.count; first = end) {
         end = group_end(code, first);
         if (end > first + 1 || !is_bystander(hazards, parts[first]))
-            visit_group(hazards, code, parts, first, end);
+            visit_group(hazards, code, parts, first, end, first < common_end);
     }
     save_facts(hazards, out);
 }

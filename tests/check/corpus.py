@@ -17,11 +17,11 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "common"))
-import llc  # noqa: E402
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from common import llc  # noqa: E402
 
 WAIT = re.compile(r"\t(s_wait(cnt|_alu|_\w+cnt)\w*|s_nop|v_nop)\b")
-INSTRUCTION = re.compile(r"\t[a-z]")
+INSTRUCTION = re.compile(r"\t(?!s_delay_alu|s_clause)[a-z]")
 LEAST_CAUGHT = 0.9
 
 
@@ -77,18 +77,36 @@ def reference_assembly(target: llc.Target, source: Path) -> Path:
 # Why llc has a wait that the checker does not ask for. A row has patterns for the instructions
 # before it (nearest first), for itself and for those after it, with a line for each. The first
 # that fits counts.
-ANY = r"(.*\n)*?"
-OTHER_WAITS = r"(s_wait.*\n)*"
+COUNTER = r"s_wait(?!_alu|cnt_depctr)"
+WAITS = r"(s_wait.*\n)*"
+NO_ACCESS = r"((?!.*(load|store|read|write)).*\n){0,12}?"
+ORDERED = "after or before a volatile or atomic access, which the bytes do not mark"
 KINDS = [
-    ("orders memory at a barrier or fence", "", r"s_wait(?!_alu)",
-     OTHER_WAITS + r"((?!.*(load|store|read|write)).*\n){0,8}?(s_barrier|\w+_(inv|wb|gl\d_inv))"),
-    ("orders a volatile or atomic access",
-     OTHER_WAITS + r".*(atomic|glc|dlc|sc1|scope:)", r"s_wait(?!_alu)", ""),
-    ("orders a volatile or atomic access", "", r"s_wait(?!_alu)",
-     OTHER_WAITS + r".*(atomic|scope:|ds_\w+_rtn|ds_(add|sub|inc|dec|min|max|and|or|xor))"),
-    ("at a call or return", "", "s_wait", OTHER_WAITS + r"s_(set|swap)pc"),
-    ("after packed arithmetic, which llc takes for a partial write", r"v_pk_|v_\w+_mix", "s_nop", ""),
+    ("at a barrier or fence", "", COUNTER, NO_ACCESS + r"(s_barrier|\w+_(inv|wb|gl\d_inv))"),
+    (ORDERED, WAITS + r".*(atomic|glc|dlc|sc1|scope:|buffer_store|flat_store|global_store)",
+     r"s_wait\w*(vmcnt|vscnt|loadcnt|storecnt| vmcnt)", ""),
+    (ORDERED, "", COUNTER,
+     WAITS + r".*(atomic|scope:|ds_(add|sub|inc|dec|min|max|and|or|xor|cmp))"),
+    ("at the start or end of a function", "", "s_wait", WAITS + r"s_(set|swap)pc"),
+    ("at the start or end of a function", WAITS + r"(s_endpgm|s_setpc|s_code_end|$)", "s_wait", ""),
+    ("between two LDS loads into one register, which keep their order", "", COUNTER,
+     r"ds_(read|load|bpermute|swizzle)"),
+    ("between a load and DPP, where the manual has a VALU", COUNTER, "s_nop", r".*_dpp"),
+    ("after packed arithmetic, which llc takes for a moved result",
+     r"v_pk_|v_\w+_mix", "s_nop", ""),
 ]
+
+
+def waits_of(listing: Path) -> list[int]:
+    """The lines of the waits that llc has put in, as opposed to those of inline assembly."""
+    indices = []
+    is_inline = False
+    for index, line in enumerate(listing.read_text().splitlines()):
+        if "#ASM" in line:
+            is_inline = "#ASMSTART" in line
+        elif not is_inline and WAIT.match(line):
+            indices.append(index)
+    return indices
 
 
 def kind_of(lines: list[str], index: int) -> str:
@@ -102,8 +120,7 @@ def kind_of(lines: list[str], index: int) -> str:
 
 def notices_removals(options: argparse.Namespace, files: list[Path], folder: Path) -> bool:
     listings = [reference_assembly(options.target, source) for source in files]
-    waits = [(listing, index) for listing in listings
-             for index, line in enumerate(listing.open()) if WAIT.match(line)]
+    waits = [(listing, index) for listing in listings for index in waits_of(listing)]
     sample = random.Random(options.seed).sample(waits, min(options.removals, len(waits)))
     outcomes: Counter[str] = Counter()
     intact: dict[Path, Verdict] = {}

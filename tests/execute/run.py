@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Runs the kernels of an IR file on the simulator, with llc's code and with cgen's.
+cgen's must also pass the checker of waits and hazards.
 
 usage: run.py BIN_DIR FILE.ll [--target gfx900] [--compiler llc]
 
@@ -79,6 +80,14 @@ def build(options, directives, compiler, target, folder):
     return code_object
 
 
+def check_waits(options, code_object):
+    try:
+        run(options.bin / "cgen-mc", "-check", code_object)
+    except Failure as failure:
+        if "does not know the rules" not in str(failure):
+            raise
+
+
 def to_single(value):
     return struct.unpack("f", struct.pack("f", value))[0]
 
@@ -155,6 +164,8 @@ def main():
             for compiler in compilers:
                 try:
                     code_object = build(options, directives, compiler, target, Path(folder))
+                    if compiler != "llc":
+                        check_waits(options, code_object)
                     check(options, directives, code_object, target)
                 except Failure as failure:
                     print(f"{options.file.name}, {target}, {compiler}: {failure}")

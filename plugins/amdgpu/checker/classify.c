@@ -86,7 +86,7 @@ static const Naming details[] = {
     {"v_cndmask_* v_*_co_ci_u32", 0, TAKES_MASK},
     {"v_div_fmas_*", DIV_FMAS, TAKES_VCC},
     {"v_fma_f64 v_fmac_f64", FMA_F64, 0},
-    {"v_*_mixhi_* v_cvt_scalef32_*pk_fp4_*", SHIFTS_RESULT, 0},
+    {"v_cvt_scalef32_*pk_fp4_*", SHIFTS_RESULT, 0},
     {"v_cvt_*sr_[fb][pf]8_*", 0, PICKS_BYTE},
     {"v_nop", V_NOP, 0},
     {"v_mfma_[fis]* v_smfmac_*", XDL, 0},

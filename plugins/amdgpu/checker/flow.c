@@ -23,8 +23,10 @@ typedef struct Flow {
     Block *blocks;
     uint32_t block_count;
     uint32_t *block_at; /* by word */
-    /* A heap. Taking the earliest block first lets a loop settle before what follows it is seen. */
-    uint32_t *queue, queued;
+    /* A heap of turns: a round in the upper half, and a block in the lower. Each round goes forward
+     * through the code, so what comes back along a loop's edges is dealt with all at once. */
+    uint64_t *queue, turn;
+    uint32_t queued;
     State state;
 } Flow;
 
@@ -69,15 +71,19 @@ static void enqueue(Flow *flow, uint32_t number) {
     if (block->is_queued)
         return;
     block->is_queued = block->is_reached = true;
+    uint64_t round = (flow->turn >> 32) + (number <= (uint32_t)flow->turn);
+    uint64_t turn = round << 32 | number;
     uint32_t place = ++flow->queued;
-    for (; place > 1 && flow->queue[place / 2] > number; place /= 2)
+    for (; place > 1 && flow->queue[place / 2] > turn; place /= 2)
         flow->queue[place] = flow->queue[place / 2];
-    flow->queue[place] = number;
+    flow->queue[place] = turn;
 }
 
 static Block *dequeue(Flow *flow) {
-    Block *block = &flow->blocks[flow->queue[1]];
-    uint32_t moved = flow->queue[flow->queued--], place = 1;
+    flow->turn = flow->queue[1];
+    Block *block = &flow->blocks[(uint32_t)flow->turn];
+    uint64_t moved = flow->queue[flow->queued--];
+    uint32_t place = 1;
     for (uint32_t child; (child = 2 * place) <= flow->queued; place = child) {
         child += child < flow->queued && flow->queue[child + 1] < flow->queue[child];
         if (moved < flow->queue[child])
@@ -142,7 +148,7 @@ void check_function(Checker *checker) {
     Flow flow = {.checker = checker,
                  .blocks = allocate(checker, (function->count + 1) * sizeof(Block)),
                  .block_at = allocate(checker, (function->size / 4 + 1) * sizeof(uint32_t)),
-                 .queue = allocate(checker, (function->count + 1) * sizeof(uint32_t))};
+                 .queue = allocate(checker, (function->count + 1) * sizeof(uint64_t))};
     find_blocks(&flow);
     find_edges(&flow);
     if (function->is_called) {
