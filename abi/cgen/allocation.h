@@ -52,7 +52,9 @@ typedef struct CgenRegisterRules {
     CgenTraitSet early;
     /* With one of these, an early result may yet lie exactly where the third source does. */
     CgenTraitSet in_place;
-    bool issues_pairs;
+    /* 0 if instructions are never issued in pairs. Else the numbers of a pair's two results must
+     * leave different remainders when divided by this power of two. */
+    uint8_t pair_banks;
     /* How many scalars are spilled into one whole-wave register; 0 if they go to memory. */
     uint32_t scalars_per_register;
     /* The first that applies counts. With none, the next instruction can have the result. */

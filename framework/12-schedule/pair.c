@@ -184,7 +184,7 @@ static void bring_partners_together(const Pairer *pairer, Arena *arena) {
 
 void schedule_again(Compilation *compilation) {
     MachineFunction *machine = compilation->machine;
-    if (!compilation->options.optimisation || !machine->allocation->rules.issues_pairs)
+    if (!compilation->options.optimisation || !machine->allocation->rules.pair_banks)
         return;
     Arena *arena = &compilation->scratch;
     Pairer *pairer = NEW(arena, Pairer);

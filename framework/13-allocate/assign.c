@@ -1,10 +1,13 @@
 /* One walk through the blocks gives every operand its registers. Most instructions find their
  * sources in place and their results' planned registers free; arrange.c handles the others. The
  * walk never spills: any unit can be moved, so it is enough that their number fits. */
+#include "02-encoding/encoding.h"
 #include "13-allocate/allocate.h"
 #include "13-allocate/assigner.h"
 #include "13-allocate/check.h"
 #include "13-allocate/reloads.h"
+
+enum { PAIR_REACH = 8 };
 
 static bool mask_has_run(const Mask *mask, uint32_t first, uint32_t size) {
     if (first == NO_REGISTER)
@@ -128,6 +131,39 @@ static bool takes_over_last_source(const Assigner *assigner, const MachineInstru
                                                     end_of_life(&assigner->plan, result->id));
 }
 
+static bool reads_unit(const MachineInstruction *instruction, Unit unit) {
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (is_virtual_source(operand) && operand->id == unit)
+            return true;
+    }
+    return false;
+}
+
+/* Leaves out the bank of an earlier result with which this one could be issued, if others are free.
+ */
+static Mask registers_for_pairing(Assigner *assigner, const MachineInstruction *instruction,
+                                  const Operand *result, Mask available) {
+    const MachineFunction *machine = assigner->machine;
+    uint32_t banks = machine->allocation->rules.pair_banks;
+    if (!banks || is_pseudo(instruction) || !machine->compilation->options.optimisation ||
+        !operation_pairs(machine->compilation->target, instruction->operation, true))
+        return available;
+    Unit single = assigner->single;
+    if (!single || assigner->now - assigner->single_time > PAIR_REACH ||
+        reads_unit(instruction, single)) {
+        assigner->single = result->id;
+        assigner->single_time = assigner->now;
+        return available;
+    }
+    assigner->single = 0;
+    Mask others = mask_without(
+        mask_and(available, bank_mask(&assigner->plan.cheap, bank_of(machine, result->id))),
+        mask_aligned(banks, assigner->homes[single] % banks));
+    bool has_room = !mask_is_empty(
+        mask_and(others, bank_mask(&assigner->plan.within, bank_of(machine, result->id))));
+    return has_room && !assigner->plan.webs.members[result->id].web ? others : available;
+}
+
 /* Free registers for a result, or NO_REGISTER if something had better be moved. */
 static uint32_t free_place_for(Assigner *assigner, const MachineInstruction *instruction,
                                const Operand *result) {
@@ -143,6 +179,7 @@ static uint32_t free_place_for(Assigner *assigner, const MachineInstruction *ins
     if (required != NO_REGISTER)
         return mask_has_run(&available, required, result->size) ? required : NO_REGISTER;
 
+    available = registers_for_pairing(assigner, instruction, result, available);
     if (takes_over_last_source(assigner, instruction, result, available))
         return assigner->homes[instruction->operands[instruction->operand_count - 1].id];
     uint32_t place = find_place(assigner, result, available);

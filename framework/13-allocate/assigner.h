@@ -23,6 +23,10 @@ typedef struct Assigner {
     uint16_t *places;               /* by operand of the current instruction */
     Borders *borders[EDGE_SET_COUNT];
     uint32_t latest[EDGE_SET_COUNT]; /* the block whose exit the homes now describe */
+    /* The latest result that could be half of a pair and has no likely partner yet, and its time.
+     */
+    Unit single;
+    uint32_t single_time;
     Moves moves;
     Code output;
 } Assigner;

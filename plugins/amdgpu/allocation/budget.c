@@ -184,7 +184,7 @@ void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegister
     cgen_set_add(&rules->fleeting, REGISTER_M0, 1);
     cgen_set_add(&rules->fleeting, REGISTER_NULL, 1);
     rules->swap_cost[BANK_VGPR] = has_operation(context, "v_swap_b32") ? 1 : 3;
-    rules->issues_pairs = has_feature(context, "vopd") && family_of(context)->wave_size == 32;
+    rules->pair_banks = has_feature(context, "vopd") && family_of(context)->wave_size == 32 ? 2 : 0;
     rules->mask_register = REGISTER_VCC;
     rules->discard_register = has_feature(context, "discards-results") ? REGISTER_NULL : 0;
     rules->scalars_per_register = family_of(context)->wave_size;
