@@ -2,6 +2,7 @@
  * postorder, so every operand but a phi's is legal, or has a stand-in, before its use is met. */
 #include "06-legalise/legalise.h"
 
+#include "03-ir/check.h"
 #include "03-ir/graph.h"
 #include "03-ir/operators.h"
 #include "06-legalise/legaliser.h"
@@ -165,6 +166,11 @@ static Value build_for_hook(CgenContext *context, const Node *node) {
     Legaliser *self = (Legaliser *)context->ir;
     if (is_input_symbol(node))
         return symbol_address(self, *node);
+    /* Hooks cannot see an aggregate's members, so they take the input's word for them. */
+    if (node->operation == CGEN_OP_COMPOSE && is_aggregate(node->type) &&
+        check_types(self->function, node, false))
+        fail(self->compilation, self->function->cursor.location,
+             "this intrinsic gives a structure with other members");
     return rebuild(self, node, without_pointers(self, node->type), node->operands);
 }
 

@@ -21,7 +21,7 @@ add_test(NAME fuzz/no-memory COMMAND test-no-memory)
 
 add_executable(test-odd-calls odd_calls.c judge.c)
 target_link_libraries(test-odd-calls PRIVATE cgen-internals)
-
+add_test(NAME fuzz/odd-calls COMMAND test-odd-calls)
 
 add_test(NAME fuzz/stress
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/stress ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} 45)

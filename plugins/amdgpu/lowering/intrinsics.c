@@ -207,8 +207,18 @@ static CgenValue split_float(CgenContext *context, const CgenNode *node) {
                       node->type, operand_of(context, node, 0));
 }
 
+static void require_wide_float(CgenContext *context, const CgenNode *node) {
+    CgenType type = ir_type(context, node->operands[0]);
+    if (type != CGEN_F32 && type != CGEN_F64)
+        refuse_intrinsic(context, node, "takes float or double");
+}
+
 /* No tuple holds a lane mask, so each of the two results is computed on its own. */
 static CgenValue scale_for_division(CgenContext *context, const CgenNode *node) {
+    require_wide_float(context, node);
+    if (CGEN_KIND_OF(node->type) != CGEN_KIND_AGGREGATE ||
+        ir_type(context, node->operands[0]) != ir_type(context, node->operands[1]))
+        refuse_intrinsic(context, node, "takes two of one type, and gives that and an i1");
     CgenValue scaled = node->operands[!immediate_operand(context, node, 2)];
     CgenValue value = INTRINSIC(context, ir_type(context, scaled), "amdgpu.div.scale.value", scaled,
                                 node->operands[1], node->operands[0]);
@@ -218,6 +228,7 @@ static CgenValue scale_for_division(CgenContext *context, const CgenNode *node) 
 }
 
 static CgenValue clamped_reciprocal_root(CgenContext *context, const CgenNode *node) {
+    require_wide_float(context, node);
     CgenValue largest =
         node->type == CGEN_F64 ? ir_f64(context, __DBL_MAX__) : ir_f32(context, __FLT_MAX__);
     CgenValue root = INTRINSIC(context, node->type, "amdgcn.rsq", operand_of(context, node, 0));
