@@ -16,8 +16,10 @@ from pathlib import Path
 
 from drivers import calling_kernels, observe_comparisons
 from launch import (ANY_BITS, FLOATS, FLOATS_AND_MODES, INTEGERS, Launch, Program, Result,
-                    add_common_options, compile_with_cgen, is_too_long, kernels_of, local_size_of)
-from common.llc import Crash, Failure, Target, corpus_files, reference_code_object, spread
+                    add_common_options, compile_with_cgen, extract, is_too_long, kernels_of,
+                    local_size_of)
+from common.llc import Crash, Failure, Target, corpus_files, spread
+from common.llc import reference_code_object, reference_object
 from rules import FAULT, RULES, Case, Subject, Undefined
 
 # The data of each launch: the seed, and the value of all integer arguments unless they differ.
@@ -59,6 +61,10 @@ class Module:
         output = self.folder / f"{self.source.name}.hsaco"
         return Program(self.options,
                        compile_with_cgen(self.options, self.target, self.source, output))
+
+    def subject(self, kernel: str) -> Subject:
+        unlinked = reference_object(self.target, self.source, *self.llc_options)
+        return Subject(self.options, self.target, self.source, kernel, unlinked, self.theirs)
 
     def changed(self, name: str, text: str, *llc_options: str) -> "Module":
         (self.folder / name).write_text(text)
@@ -124,7 +130,7 @@ def compare_launch(module: Module, subject: Subject, launch: Launch, verdict: Ve
 def compare_kernel(module: Module, kernel: str, verdict: Verdict) -> None:
     """A single work-item has nobody to race with, ends sooner, and has fewer chances to go out of
     bounds. A kernel that takes counts from memory ends only with small integers there."""
-    subject = Subject(module.options, module.target, module.source, kernel, module.theirs)
+    subject = module.subject(kernel)
     steps, local_size = module.options.steps, local_size_of(module.text, kernel)
     for seed, size in DATA[:module.options.launches]:
         launch, races = Launch(kernel, seed, steps, local_size, size), verdict.words["race"]
@@ -136,29 +142,41 @@ def compare_kernel(module: Module, kernel: str, verdict: Verdict) -> None:
         steps = min(steps, 2 * taken + 20000) if taken else steps
 
 
-def compare_file(options: argparse.Namespace, source: Path, target: Target) -> list[Verdict]:
+def with_callers(module: Module) -> Module:
+    """Kernels that call some of the module's functions, and nothing that they do not need."""
+    callers = spread(calling_kernels(module.text), module.options.most_kernels)
+    if not callers:
+        return module.changed("empty.ll", "")
+    whole = module.changed("whole.ll", module.text + "".join(callers))
+    called = [name.removeprefix("calls.") for name in kernels_of(module.options, "".join(callers))]
+    return module.changed("callers.ll", extract(module.target, whole.source,
+                                                ",".join(["calls.*", *called])))
+
+
+def compare_module(module: Module, suite: str, name: str) -> list[Verdict]:
     verdicts = []
+    for kernel in kernels_of(module.options, module.text):
+        verdict = Verdict(suite, f"{name} {kernel}")
+        compare_kernel(module, kernel, verdict)
+        if verdict.compared and not verdict.words and module.options.observe:
+            observed = module.observed
+            compare_launch(observed, observed.subject(kernel), verdict.compared[0], verdict)
+        verdicts.append(verdict)
+    return verdicts
+
+
+def compare_file(options: argparse.Namespace, source: Path, target: Target) -> list[Verdict]:
+    """A file that either compiler refuses is not compared; a crash is a fault."""
+    suite, name = source.resolve().parent.name, f"{source} {target.cpu}"
     with tempfile.TemporaryDirectory() as folder:
         module = Module(options, target, source, Path(folder))
-        kernels = kernels_of(options, module.text)
-        if options.call_functions:
-            callers = "".join(spread(calling_kernels(module.text), options.most_kernels))
-            module = module.changed("callers.ll", module.text + callers)
-            kernels = kernels_of(options, callers)
-        for kernel in kernels:
-            verdict = Verdict(source.resolve().parent.name, f"{source} {target.cpu} {kernel}")
-            verdicts.append(verdict)
-            try:
-                compare_kernel(module, kernel, verdict)
-                if verdict.compared and not verdict.words and options.observe:
-                    observed = module.observed
-                    subject = Subject(options, target, observed.source, kernel, observed.theirs)
-                    compare_launch(observed, subject, verdict.compared[0], verdict)
-            except Failure as failure:
-                refusal = Verdict(verdict.suite, f"{source} {target.cpu}", notes=[str(failure)])
-                refusal.faults = refusal.notes if isinstance(failure, Crash) else []
-                return [refusal] * len(kernels)
-    return verdicts
+        try:
+            module = with_callers(module) if options.call_functions else module
+            return compare_module(module, suite, name)
+        except Failure as failure:
+            is_ours = isinstance(failure, Crash) and str(failure).startswith("cgen")
+            refusal = Verdict(suite, name, notes=[str(failure)], faults=[str(failure)] * is_ours)
+            return [refusal] * len(kernels_of(options, module.text))
 
 
 def targets_of(options: argparse.Namespace, files: list[Path]) -> list[tuple[Path, Target]]:
@@ -176,8 +194,9 @@ def targets_of(options: argparse.Namespace, files: list[Path]) -> list[tuple[Pat
 def print_table(verdicts: list[Verdict]) -> None:
     """Kernels on the left; words on the right."""
     kinds = ["same", *RULES]
+    widths = {kind: max(len(kind), 7) + 1 for kind in kinds}
     print(f"{'':10}{'kernels':>8}{'agree':>7}{'write':>7}{'differ':>7} |"
-          + "".join(f"{kind:>12}" for kind in kinds))
+          + "".join(f"{kind:>{widths[kind]}}" for kind in kinds))
     for suite in [*dict.fromkeys(verdict.suite for verdict in verdicts), "all"]:
         own = [verdict for verdict in verdicts if suite in (verdict.suite, "all")]
         agreeing = [verdict for verdict in own if verdict.compared and not verdict.faults]
@@ -185,7 +204,8 @@ def print_table(verdicts: list[Verdict]) -> None:
                       for verdict in agreeing)
         print(f"{suite:10}{len(own):8}{len(agreeing):7}{writing:7}"
               f"{sum(bool(verdict.faults) for verdict in own):7} |"
-              + "".join(f"{sum(verdict.words[kind] for verdict in own):12}" for kind in kinds))
+              + "".join(f"{sum(verdict.words[kind] for verdict in own):{widths[kind]}}"
+                        for kind in kinds))
     print(f"{len(agreeing) / max(len(own), 1):.1%} of the kernels run to their end with no "
           "unexplained difference")
 

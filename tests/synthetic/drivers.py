@@ -32,7 +32,9 @@ def calling_kernel(function: re.Match[str]) -> str:
                   f"i32 {position + 1}, i32 {lane}",
                   f"%a{position} = load {parameter['type']}, ptr addrspace(1) %at{position}"]
         arguments.append(f"{parameter['type']}{parameter['marks']} %a{position}")
-    call = f"call {function['result']} @{function['name']}({', '.join(arguments)}) noinline"
+    # On gfx900, llc 22's callers and callees disagree on where `inreg` arguments lie.
+    inlining = "alwaysinline" if "inreg" in function["list"] else "noinline"
+    call = f"call {function['result']} @{function['name']}({', '.join(arguments)}) {inlining}"
     lines += [call] if function["type"] == "void" else [
         f"%result = {call}", "%at = getelementptr [1024 x i8], ptr addrspace(1) %data, i32 %id",
         f"store {function['type']} %result, ptr addrspace(1) %at"]

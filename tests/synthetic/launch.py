@@ -10,7 +10,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from common.llc import ROOT, Crash, Failure, Target, cached, digest, run, spread  # noqa: E402
+from common.llc import LLVM, ROOT, Crash, Failure, Target  # noqa: E402
+from common.llc import cached, digest, run, spread  # noqa: E402
 
 KERNEL = re.compile(r'^define [^@]*amdgpu_kernel [^@]*@(?:"([^"\\]*)"|([-\w$.]+))\(', re.MULTILINE)
 DYNAMIC_LDS = re.compile(r"= external [\w ]*addrspace\(3\) global \[0 x")
@@ -38,6 +39,14 @@ def kernels_of(options: argparse.Namespace, text: str) -> list[str]:
     names = [quoted or plain for quoted, plain in KERNEL.findall(text)
              if re.search(options.kernel, quoted or plain)]
     return spread(names, options.most_kernels)
+
+
+def extract(target: Target, source: Path, kernels: str, *passes: str) -> str:
+    """The kernels that a glob names and what they need, as opt prints them after further passes."""
+    flags = ["-S", "-strip-debug", f"-internalize-public-api-list={kernels}", *target.flags,
+             "-passes=" + ",".join(["internalize,globaldce", *passes])]
+    return cached(digest(*flags, source.read_bytes()) + ".ll", lambda path: run(
+        LLVM / "opt", *flags, source, "-o", path)).read_text(errors="replace")
 
 
 def compile_with_cgen(options: argparse.Namespace, target: Target, source: Path,

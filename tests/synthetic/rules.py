@@ -16,8 +16,8 @@ from functools import cached_property
 from pathlib import Path
 
 from approximate import approximate_witness
-from launch import Launch, Program, Result, Words
-from common.llc import LLVM, Crash, Failure, Target, cached, digest, reference_code_object, run
+from launch import Launch, Program, Result, Words, extract
+from common.llc import LLVM, Crash, Failure, Target, cached, reference_code_object, run
 from rewriting import FLOAT_BITS
 from undefined import CHOICES, undefined_witness
 
@@ -29,8 +29,9 @@ MARGIN = 4
 # For each type: its format, and its bytes. A bfloat is the upper half of a float.
 FORMATS = {"half": ("e", 2), "bfloat": ("f", 2), "float": ("f", 4), "double": ("d", 8),
            "i8": ("B", 1), "i16": ("h", 2), "i32": ("i", 4), "i64": ("q", 8)}
-STORED_TYPE = re.compile(r"(?:store(?: atomic| volatile)*|atomicrmw [^,]*,|\.(?:store|atomic)\.[\w.]*\()"
-                         r" ?(?:<\d+ x )?(\w+)\b(?![^,\n]*, ptr addrspace\([35]\))")
+STORED_TYPE = re.compile(
+    r"(?:store(?: atomic| volatile)*|atomicrmw [^,]*,|\.(?:store|atomic)\.[\w.]*\()"
+    r" ?(?:<\d+ x )?(\w+)\b(?![^,\n]*, ptr addrspace\([35]\))")
 LANES_IN_STEP = re.compile(r'@llvm\.amdgcn\.wave\.barrier|fence syncscope\("wavefront')
 
 
@@ -45,18 +46,12 @@ class Subject:
     target: Target
     source: Path
     kernel: str
+    unlinked: Path
     theirs: Program
-
-    def extract(self, *passes: str) -> str:
-        """The kernel and what it needs, as opt prints it after further passes."""
-        flags = ["-S", "-strip-debug", f"-internalize-public-api-list={self.kernel}",
-                 *self.target.flags, "-passes=" + ",".join(["internalize,globaldce", *passes])]
-        return cached(digest(*flags, self.source.read_bytes()) + ".ll", lambda path: run(
-            LLVM / "opt", *flags, self.source, "-o", path)).read_text(errors="replace")
 
     @cached_property
     def text(self) -> str:
-        return self.extract()
+        return extract(self.target, self.source, self.kernel)
 
     @cached_property
     def floats(self) -> list[str]:
@@ -69,19 +64,20 @@ class Subject:
         hides_floats = not stored <= FLOAT_BITS.keys() or "@llvm.memcpy" in self.text
         return sorted(stored.union(self.floats if hides_floats else []))
 
-    def compile(self, witness: str) -> Program:
+    def compile(self, witness: str, level: str = "-O1") -> Program:
         with tempfile.NamedTemporaryFile("w", suffix=".ll") as file:
             file.write(witness)
             file.flush()
             return Program(self.options,
-                           reference_code_object(self.target, Path(file.name), "-O1"))
+                           reference_code_object(self.target, Path(file.name), level))
 
     @cached_property
     def approximate(self) -> Program:
         return self.compile(approximate_witness(self.text))
 
     def defined(self, choice: int) -> Program:
-        checked = self.extract("always-inline,function(bounds-checking<trap>)")
+        checked = extract(self.target, self.source, self.kernel,
+                          "always-inline,function(bounds-checking<trap>)")
         return self.compile(undefined_witness(checked, choice))
 
 
@@ -198,6 +194,23 @@ def races(case: Case) -> None:
                         for junk in range(TRIALS)))
 
 
+def unoptimised(case: Case) -> None:
+    """Where llc's code at -O0 writes what cgen's does, llc's at -O2 is no better a reference."""
+    try:
+        words = case.witness(case.subject.compile(case.subject.text, "-O0"), 0)
+    except Undefined:
+        return
+    case.left = {at for at in case.left if at == FAULT or words.get(at) != case.ours.get(at)}
+
+
+def addresses(case: Case) -> None:
+    """The same code, linked to lie elsewhere: the IR does not say where functions and data are."""
+    subject = case.subject
+    moved = cached(f"{subject.theirs.key}.moved", lambda path: run(
+        LLVM / "ld.lld", "-shared", "--image-base=0x5000", subject.unlinked, "-o", path))
+    case.allow_changed(case.theirs.words, iter([case.witness(Program(subject.options, moved), 0)]))
+
+
 RULES: dict[str, Callable[[Case], None]] = {
     "NaN": any_nan, "unset": unset_memory, "approximate": approximate_floats,
-    "undefined": undefined_values, "race": races}
+    "undefined": undefined_values, "race": races, "address": addresses, "llc -O0": unoptimised}

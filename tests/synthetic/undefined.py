@@ -50,6 +50,13 @@ def conversion_overflows(line: Line) -> Iterator[str]:
     yield f"fcmp uge {wide} {value}, {splat(wide, f'{float(high):.1f}')}"
 
 
+def unpicked_elements(line: Line) -> Iterator[str]:
+    mask = line.values[2]
+    if "poison" in mask:
+        picks = mask.replace("poison", "-1") if "<" in mask else splat(line.types[2], -1)
+        yield f"icmp slt {line.types[2]} {picks}, zeroinitializer"
+
+
 def poisonous_operand(line: Line) -> Iterator[str]:
     if line.values[1] == "true":
         operand = 1 << bits_of(line.type) - 1 if line.operation == "abs" else 0
@@ -77,7 +84,8 @@ def broken_flags(line: Line) -> Iterator[str]:
         back = line.add(f"{inverse} {type_} {line.value}, {values[1]}")
         yield f"icmp ne {type_} {back}, {values[0]}"
     if "disjoint" in line.flags:
-        yield f"icmp ne {type_} {line.add(f'and {type_} {values[0]}, {values[1]}')}, zeroinitializer"
+        common = line.add(f"and {type_} {values[0]}, {values[1]}")
+        yield f"icmp ne {type_} {common}, zeroinitializer"
     if "nneg" in line.flags:
         yield f"icmp slt {type_} {values[0]}, zeroinitializer"
     if "samesign" in line.flags and "ptr" not in type_:
@@ -98,12 +106,15 @@ CONDITIONS: dict[str, Condition] = {
     **dict.fromkeys(["udiv", "sdiv", "urem", "srem"], bad_division),
     **dict.fromkeys(["fptosi", "fptoui"], conversion_overflows),
     **dict.fromkeys(["ctlz", "cttz", "abs"], poisonous_operand),
+    "shufflevector": unpicked_elements,
 }
 
 
 def result_type(line: Line) -> str:
     if line.operation in ("icmp", "fcmp"):
         return shaped(line.type, "i1")
+    if line.operation == "shufflevector":
+        return shaped(line.types[2], element_of(line.type))
     if line.operation == "select":
         return line.types[1]
     return element_of(line.type) if line.operation == "extractelement" else line.type
@@ -121,11 +132,11 @@ def chosen(type_: str, choice: int) -> str:
 
 
 def choose_constants(line: Line, choice: int) -> None:
-    """A constant's type is the last before it. A mask of a shuffle picks element 0 or 1."""
+    """A constant's type is the last before it."""
     def replace(match: re.Match[str]) -> str:
         before = line.text[:match.start()]
         if line.operation == "shufflevector" and len(re.findall(r"<\d+ x ", before)) == 3:
-            return str(choice % 2) if before.endswith("i32 ") else "zeroinitializer"
+            return "zeroinitializer"
         before = re.sub(r"(?<=[> ] )(<[a-z].*?>|splat \(.*?\))", "", before)
         is_aggregate = re.search(r"(?:[]}]|%[\w.\"]+) $", before) or (
             line.operation == "phi" and not re.match(f"phi {TYPE} ", before))
@@ -155,7 +166,7 @@ def trap_if(line: Line, condition: str) -> None:
 
 def check_alignment(line: Line) -> None:
     at = 0 if line.operation in ("atomicrmw", "cmpxchg") else 1
-    pointer = re.split(r" (?:syncscope|unordered|monotonic|acq|release|seq_cst)", line.values[at])[0]
+    pointer = line.values[at].split()[0]
     alignment = re.search(r", align (\d+)", line.text)
     if alignment and pointer.startswith("%"):
         address = line.add(f"ptrtoint {line.types[at]} {pointer} to i32", line.before)

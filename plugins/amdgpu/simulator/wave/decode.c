@@ -6,7 +6,8 @@
 #include "../launch/launch.h"
 
 typedef struct Decoder {
-    const Instruction **instructions; /* by word of the code */
+    const Instruction **instructions;            /* by word of the code */
+    const Operation *operations[UINT16_MAX + 1]; /* by the host's number, once found */
     int32_t attribute_ids[ATTRIBUTE_COUNT];
     uint32_t sgprs_used;
     uint32_t hidden_sgprs_used;
@@ -133,7 +134,10 @@ static void add_attribute(const Decoder *decoder, Instruction *instruction, Cgen
 
 static void give_meaning(Run *run, Instruction *instruction, const CgenInstruction *decoded) {
     const Operation *added = find_added_operation(run, instruction, decoded);
-    const Operation *operation = added ? added : find_operation(instruction->name);
+    const Operation **own = &run->decoder->operations[decoded->operation];
+    if (!added && !*own)
+        *own = find_operation(instruction->name);
+    const Operation *operation = added ? added : *own;
     if (!operation)
         fail(run, "the simulator does not know what %s does", instruction->name);
     instruction->operation = operation;
