@@ -125,10 +125,18 @@ static void insert_remedies(Hazards *hazards, uint32_t position, const Need *nee
     while (wait.counters)
         insert(hazards, position, encode_wait(hazards->timing, arena, &wait));
     FOR_EACH_BIT(index, need->remedies) {
-        const CgenSequenceItem *item = &items[hazards->timing->hazards[index]->remedy];
+        const CgenHazard *hazard = hazards->timing->hazards[index];
+        const CgenSequenceItem *item = &items[hazard->remedy];
         bool is_still_live = (hazards->armed | hazards->running) & BIT(index);
-        if (item->operation && is_still_live)
+        if (!item->operation || !is_still_live)
+            continue;
+        /* A remedy that only fills the distance is repeated until that has passed. */
+        bool fills =
+            hazard->clock && step_has_operation(hazards->timing, hazard->clock, item->operation);
+        uint32_t most = fills ? UINT8_MAX : 1;
+        do
             insert(hazards, position, item_instruction(arena, item, need->subject));
+        while (--most && hazards->running & BIT(index));
     }
     end_hazards(hazards, need->remedies);
 }

@@ -30,7 +30,7 @@ typedef struct Waits {
     Scoreboard *board;
     uint32_t common_slot;
     uint32_t unordered, holding_sources, overwriting, outliving; /* events, by their flags */
-    uint32_t inner;                                              /* events that have outer ones */
+    uint32_t inner; /* the events of counters on which some have outer ones */
     bool is_kernel;
     uint32_t vector_registers; /* how many the function uses; 0 until that matters */
 
@@ -53,7 +53,7 @@ static uint32_t inner_events(const Timing *timing) {
     uint32_t events = 0;
     FOR_EACH_BIT(event, timing->available_events)
         if (timing->events[event].outer)
-            events |= BIT(event);
+            events |= timing->counter_events[timing->events[event].counter];
     return events;
 }
 
@@ -116,7 +116,7 @@ static void end_inner_events(Waits *waits) {
     const Timing *timing = waits->timing;
     uint32_t pending = pending_events(waits), running = pending;
     FOR_EACH_BIT(event, pending & waits->inner)
-        if (!(pending & timing->events[event].outer))
+        if (timing->events[event].outer && !(pending & timing->events[event].outer))
             running &= ~BIT(event);
     FOR_EACH_BIT(event, pending & ~running) {
         uint32_t counter = timing->events[event].counter;

@@ -51,11 +51,18 @@ static bool fits_signed_word(CgenContext *context, CgenValue value) {
 /* The index, if the offset is one that fits a word times so many bytes; else 0. */
 static CgenValue scaled_index(CgenContext *context, CgenValue offset, uint32_t bytes) {
     const CgenNode *node = ir_node(context, offset);
+    bool is_narrowed =
+        node->operation == CGEN_OP_PACK && known_zeros(context, offset) >> 32 == UINT32_MAX;
+    if (is_narrowed)
+        node = ir_node(context, node->operands[0]);
     uint64_t amount = 0;
-    bool is_scaled = node->operation == CGEN_OP_SHL &&
-                     ir_is_constant(context, node->operands[1], &amount) && amount < 32 &&
-                     1U << amount == bytes && fits_signed_word(context, node->operands[0]);
-    return is_scaled ? node->operands[0] : 0;
+    if (node->operation != CGEN_OP_SHL || !ir_is_constant(context, node->operands[1], &amount) ||
+        !amount || amount >= 32 || 1U << amount != bytes)
+        return 0;
+    /* A shift in one word must not have lost bits. */
+    bool fits = is_narrowed ? !((uint32_t)~known_zeros(context, node->operands[0]) >> (32 - amount))
+                            : fits_signed_word(context, node->operands[0]);
+    return fits ? node->operands[0] : 0;
 }
 
 ScalarBased split_vector_offset(CgenContext *context, CgenValue address, uint32_t bytes) {

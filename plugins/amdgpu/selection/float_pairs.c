@@ -55,6 +55,10 @@ bool select_float_pair(CgenContext *context, uint32_t operation, const CgenValue
         Word words[2] = {trace_word(context, node->operands[number]),
                          trace_word(context, node->operands[count + number])};
         operands[1 + number] = pair_of(context, &words[0], &words[1]);
+        if (words[0].index % 2 + words[1].index % 2 &&
+            has_feature(context, "packed-words-share-scalars"))
+            operands[1 + number] =
+                context->selection->move_to_bank(context, operands[1 + number], BANK_VGPR);
         for (uint32_t side = 0; side < 2; side++) {
             swizzle.high[side] |= words[side].index % 2 << number;
             swizzle.negated[side] |= (uint32_t)words[side].is_negated << number;
