@@ -40,6 +40,7 @@ typedef enum CgenStepFlag {
     CGEN_STEP_COMPILED = 1 << 11,   /* it lacks CGEN_INSTRUCTION_VERBATIM */
     CGEN_STEP_PLACED = 1 << 12,     /* it stems from an access outside the generic address space */
     CGEN_STEP_UNPLACED = 1 << 13,   /* it does not */
+    CGEN_STEP_WITHOUT = 1 << 14,    /* turns CGEN_STEP_ATTRIBUTE into its opposite */
 } CgenStepFlag;
 
 /* Picks out instructions and, if it reads or writes, those of their operands that lie in a range

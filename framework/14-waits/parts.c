@@ -38,7 +38,8 @@ static bool step_fits(const Timing *timing, uint32_t index, uint32_t operation,
                       uint64_t footprint) {
     const CgenStep *step = &timing->steps[index];
     if (!step_has_operation(timing, index, operation) ||
-        (step->flags & CGEN_STEP_ATTRIBUTE && !(footprint & BIT(HAS_ATTRIBUTES))))
+        ((step->flags & (CGEN_STEP_ATTRIBUTE | CGEN_STEP_WITHOUT)) == CGEN_STEP_ATTRIBUTE &&
+         !(footprint & BIT(HAS_ATTRIBUTES))))
         return false;
     if (!step->register_count)
         return true;

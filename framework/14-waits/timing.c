@@ -174,7 +174,8 @@ static bool is_placed(const Compilation *compilation, const MachineInstruction *
 
 bool meets_conditions(const Timing *timing, const CgenStep *step,
                       const MachineInstruction *instruction) {
-    if (step->flags & CGEN_STEP_ATTRIBUTE && !has_attribute(step, instruction))
+    if (step->flags & CGEN_STEP_ATTRIBUTE &&
+        has_attribute(step, instruction) == !!(step->flags & CGEN_STEP_WITHOUT))
         return false;
     if (step->flags & CGEN_STEP_MUTABLE && instruction->flags & CGEN_INSTRUCTION_INVARIANT)
         return false;

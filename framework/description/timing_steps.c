@@ -48,8 +48,9 @@ int32_t find_timing_name(TimingNames names, const char *name) {
 }
 
 bool at_end_of_list(const Line *line) {
-    static const char *const words[] = {"",      ",",      ";",       ":",      "=",     "with",
-                                        "reads", "writes", "touches", "before", "unless"};
+    static const char *const words[] = {"",       ",",       ";",       ":",
+                                        "=",      "with",    "without", "reads",
+                                        "writes", "touches", "before",  "unless"};
     for (size_t index = 0; index < COUNT_OF(words); index++)
         if (!strcmp(line_peek(line), words[index]))
             return true;
@@ -158,8 +159,9 @@ uint16_t take_step(TimingTables *tables, Line *line) {
     uint64_t *set = bitset_new(tables->arena, operation_count(tables));
     take_operations(tables, line, set);
     step.operations = intern_operations(tables, set);
-    if (line_accept(line, "with")) {
-        step.flags |= CGEN_STEP_ATTRIBUTE;
+    bool is_without = line_accept(line, "without");
+    if (is_without || line_accept(line, "with")) {
+        step.flags |= CGEN_STEP_ATTRIBUTE | (is_without ? CGEN_STEP_WITHOUT : 0);
         step.attribute = (uint16_t)line_take_name(line, CGEN_NAME_ATTRIBUTE);
         if (line_accept(line, "&"))
             step.attribute_bits = (uint32_t)line_take_number(line);

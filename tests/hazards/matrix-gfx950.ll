@@ -115,3 +115,16 @@ define amdgpu_kernel void @double_to_memory() {
   call void asm sideeffect "ds_write_b32 v0, v8", ""()
   ret void
 }
+
+; The same operation takes fewer passes on narrow formats, and then cannot be forwarded to.
+; CHECK-LABEL: {{^}}change_of_format:
+; CHECK: v_mfma_f32_16x16x128_f8f6f4
+; CHECK-NEXT: s_nop 9
+; CHECK-NEXT: v_mfma_f32_16x16x128_f8f6f4
+; CHECK-NEXT: v_mfma_f32_16x16x128_f8f6f4
+define amdgpu_kernel void @change_of_format() {
+  call void asm sideeffect "v_mfma_f32_16x16x128_f8f6f4 a[0:3], v[0:7], v[0:7], a[0:3]", ""()
+  call void asm sideeffect "v_mfma_f32_16x16x128_f8f6f4 a[0:3], v[0:3], v[0:3], a[0:3] cbsz:4 blgp:4", ""()
+  call void asm sideeffect "v_mfma_f32_16x16x128_f8f6f4 a[0:3], v[0:3], v[0:3], a[0:3] cbsz:4 blgp:4", ""()
+  ret void
+}
