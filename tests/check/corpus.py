@@ -110,6 +110,8 @@ def waits_of(listing: Path) -> list[int]:
 
 
 def kind_of(lines: list[str], index: int) -> str:
+    if "s_nop" in lines[index] and "#ASM" in lines[index - 1] + lines[index + 1]:
+        return "beside inline assembly, of which llc assumes the worst"
     before, after = ("".join(line.lstrip() for line in part if INSTRUCTION.match(line))
                      for part in (lines[max(index - 60, 0):index][::-1], lines[index + 1:][:60]))
     for kind, *patterns in KINDS:

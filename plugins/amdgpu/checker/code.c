@@ -24,7 +24,7 @@ static void follow_address(const Checker *checker, Address *address, Instruction
     Range low = registers(address->range.start / 2, 1);
     if (is_named(checker, instruction, "s_getpc_b64")) {
         *address = (Address){first->range, instruction->offset + instruction->size, false};
-    } else if (!overlap(first->range, address->range) || !overlap(first->range, low)) {
+    } else if (!address->range.end || !overlap(first->range, low)) {
         return;
     } else if (instruction->classes & SET_PC) {
         if (address->is_moved && (uint64_t)address->offset < checker->function.size) {

@@ -18,18 +18,22 @@ typedef struct Hazards {
     PendingSet started; /* by the current instruction */
 } Hazards;
 
-void learn_hazards(Checker *checker) {
-    static const Rule *const tables[] = {wait_state_rules, matrix_rules, rdna_rules};
-    Hazards *hazards = checker->hazards = allocate(checker, sizeof *hazards);
-    for (size_t table = 0; table < COUNT_OF(tables); table++) {
-        for (const Rule *rule = tables[table]; rule->needs; rule++) {
-            if (!has(checker, rule->needs))
-                continue;
-            if (hazards->count == MOST_RULES)
-                fail(checker, "the processor has more than %d rules", MOST_RULES);
-            hazards->rules[hazards->count++] = rule;
-        }
+static void add_rules(Checker *checker, const Rule *table) {
+    Hazards *hazards = checker->hazards;
+    for (const Rule *rule = table; rule->needs; rule++) {
+        if (!has(checker, rule->needs))
+            continue;
+        if (hazards->count == MOST_RULES)
+            fail(checker, "the processor has more than %d rules", MOST_RULES);
+        hazards->rules[hazards->count++] = rule;
     }
+}
+
+void learn_hazards(Checker *checker) {
+    checker->hazards = allocate(checker, sizeof(Hazards));
+    add_rules(checker, wait_state_rules);
+    add_rules(checker, matrix_rules);
+    add_rules(checker, rdna_rules);
 }
 
 /* A mark's row comes before the rows that follow it. */
@@ -78,8 +82,8 @@ static Rows rows_in(const PendingSet *set) {
 
 static bool touches(const Match *match, const Instruction *instruction, Range range) {
     FOR_EACH_ACCESS(access, instruction)
-    if (access_matches(match, access) && overlap(access->range, range))
-        return true;
+        if (access_matches(match, access) && overlap(access->range, range))
+            return true;
     return false;
 }
 
@@ -129,7 +133,15 @@ static void pass_time(const Checker *checker, PendingSet *set, const Instruction
     set->count = kept;
 }
 
-/* Goes on as if the remedy were there, so that one missing remedy gives one message. */
+static Rows rows_with_remedy(const Hazards *hazards, const char *remedy) {
+    Rows rows = 0;
+    for (uint32_t row = 0; remedy && row < hazards->count; row++)
+        if (hazards->rules[row]->remedy && strcmp(hazards->rules[row]->remedy, remedy) == 0)
+            rows |= (Rows)1 << row;
+    return rows;
+}
+
+/* After an error, goes on as if the remedy were there, so that it is asked for once. */
 static void report_missing(Checker *checker, PendingSet *set, uint32_t index, Pending pending,
                            Range range) {
     const Rule *rule = rule_of(checker, &pending);
@@ -138,27 +150,29 @@ static void report_missing(Checker *checker, PendingSet *set, uint32_t index, Pe
     (void)snprintf(no_op, sizeof no_op, "s_nop %d", missing - 1);
     report_fault(checker, (Fault){index, pending.origin, range, rule->text, rule->source,
                                   rule->remedy ? rule->remedy : no_op, rule->is_warning});
-    Rows cured = 0;
-    for (uint32_t row = 0; rule->remedy && row < checker->hazards->count; row++)
-        cured |= (Rows)(checker->hazards->rules[row]->remedy &&
-                        strcmp(checker->hazards->rules[row]->remedy, rule->remedy) == 0)
-                 << row;
-    pass_time(checker, set, &(Instruction){.wait_states = (uint8_t)missing}, cured);
+    if (rule->is_warning)
+        pass_time(checker, set, &(Instruction){0}, (Rows)1 << pending.rule);
+    else
+        pass_time(checker, set, &(Instruction){.wait_states = (uint8_t)missing},
+                  rows_with_remedy(checker->hazards, rule->remedy));
 }
 
-/* Returns false once nothing is in the way. The hazard that lasts longest goes first. */
+/* Errors go first, and among them the hazard that lasts longest. */
+static int32_t urgency(const Checker *checker, const Pending *pending) {
+    return time_left(checker, pending) - (rule_of(checker, pending)->is_warning ? UINT8_MAX : 0);
+}
+
+/* Returns false once nothing is in the way. */
 static bool check_second(Checker *checker, PendingSet *set, uint32_t index, Rows threatening) {
     const Pending *worst = NULL;
-    int32_t longest = 0;
     Range worst_range = {0}, range;
     for (const Pending *pending = set->items; pending < set->items + set->count; pending++) {
-        if (!(threatening >> pending->rule & 1) ||
-            !runs_into(checker, pending, &checker->function.instructions[index], &range) ||
-            (worst && time_left(checker, pending) <= longest))
-            continue;
-        worst = pending;
-        worst_range = range;
-        longest = time_left(checker, pending);
+        if ((threatening >> pending->rule & 1) &&
+            runs_into(checker, pending, &checker->function.instructions[index], &range) &&
+            (!worst || urgency(checker, pending) > urgency(checker, worst))) {
+            worst = pending;
+            worst_range = range;
+        }
     }
     if (worst)
         report_missing(checker, set, index, *worst, worst_range);
@@ -234,9 +248,9 @@ static void start_hazards(Checker *checker, const PendingSet *set, uint32_t inde
 
 void enter_hazards(Checker *checker, PendingSet *set) {
     FOR_EACH_ROW(row, checker->hazards->chosen)
-    if (checker->hazards->rules[row]->is_assumed)
-        add_pending(checker, set,
-                    (Pending){CALLER, (uint16_t)row, .range = registers(0, FIRST_M0)});
+        if (checker->hazards->rules[row]->is_assumed)
+            add_pending(checker, set,
+                        (Pending){CALLER, (uint16_t)row, .range = registers(0, FIRST_M0)});
 }
 
 void step_hazards(Checker *checker, PendingSet *set, uint32_t index) {

@@ -40,6 +40,8 @@ static bool is_not_forwarded(Encounter encounter) {
 #define OVERWRITE_TEXT "a product's sum is overwritten before it has been read"
 
 // clang-format off
+#define USES_RESULT {VALU | MEMORY, READS | WRITES, VECTOR, MFMA}
+
 const Rule matrix_rules[] = {
     {CDNA1, "the matrix unit reads what a VALU wrote", "CDNA 1 7.2",
      {VALU, WRITES, VGPR}, {MFMA | ACC_WRITE, READS, VGPR}, .states = {2}},
@@ -94,9 +96,9 @@ const Rule matrix_rules[] = {
     {CDNA4, FACTOR_TEXT, "CDNA 4 7.6",
      {XDL, WRITES, VECTOR}, {MFMA, READS_FACTOR, VECTOR}, .states = {5, 8, 12, 20}},
     {BEFORE_CDNA4, RESULT_TEXT, "CDNA 3 7.5",
-     {XDL, WRITES, VECTOR}, {VALU | MEMORY, READS | WRITES, VECTOR, MFMA}, .states = {5, 7, 11, 19}},
+     {XDL, WRITES, VECTOR}, USES_RESULT, .states = {5, 7, 11, 19}},
     {CDNA4, RESULT_TEXT, "CDNA 4 7.6",
-     {XDL, WRITES, VECTOR}, {VALU | MEMORY, READS | WRITES, VECTOR, MFMA}, .states = {5, 8, 12, 20}},
+     {XDL, WRITES, VECTOR}, USES_RESULT, .states = {5, 8, 12, 20}},
     {FROM_CDNA2, OVERWRITE_TEXT, "CDNA 3 7.5",
      {XDL, READS_SUM, VECTOR}, {VALU | MEMORY, WRITES, VECTOR, MFMA}, .states = {1, 3, 7, 15}},
 
@@ -109,8 +111,7 @@ const Rule matrix_rules[] = {
     {FROM_CDNA3, FACTOR_TEXT, "CDNA 3 7.5",
      {SGEMM, WRITES, VECTOR}, {MFMA, READS_FACTOR, VECTOR}, .states = {4, 6, 10, 18}},
     {FROM_CDNA3, RESULT_TEXT, "CDNA 3 7.5",
-     {SGEMM, WRITES, VECTOR}, {VALU | MEMORY, READS | WRITES, VECTOR, MFMA},
-     .states = {4, 6, 10, 18}},
+     {SGEMM, WRITES, VECTOR}, USES_RESULT, .states = {4, 6, 10, 18}},
 
     {FROM_CDNA2, CHAIN_TEXT, "CDNA 2 7.2",
      {DGEMM, WRITES, VECTOR}, {DGEMM, READS_SUM, VECTOR}, .states = {4},
@@ -126,7 +127,7 @@ const Rule matrix_rules[] = {
     {CDNA4, FACTOR_TEXT, "CDNA 4 7.6",
      {DGEMM, WRITES, VECTOR}, {MFMA, READS_FACTOR, VECTOR}, .states = {0, 6, 19}},
     {FROM_CDNA2, RESULT_TEXT, "CDNA 2 7.2",
-     {DGEMM, WRITES, VECTOR}, {VALU | MEMORY, READS | WRITES, VECTOR, MFMA}, .states = {0, 6, 11}},
+     {DGEMM, WRITES, VECTOR}, USES_RESULT, .states = {0, 6, 11}},
     {CDNA4, RESULT_TEXT, "CDNA 4 7.6",
      {DGEMM, WRITES, VECTOR}, {VALU, READS | WRITES, VECTOR, MFMA}, .states = {0, 6, 19}},
     {FROM_CDNA2, RESULT_TEXT, "CDNA 3 7.5",

@@ -8,10 +8,6 @@
 
 enum { BUGGY_BRANCH_BYTES = 4 * 0x3f, LONG_IMAGE_BYTES = 16, RELEASE_VGPRS = 3 };
 
-static bool drains_scalar_loads(const Instruction *wait) {
-    return !wait->limits[SHARES];
-}
-
 static bool drains_stores(const Instruction *wait) {
     return !wait->limits[STORES];
 }
@@ -38,9 +34,9 @@ static bool releases_registers(const Instruction *message) {
 
 static bool reads_single_registers(Encounter encounter) {
     FOR_EACH_ACCESS(access, encounter.second)
-    if ((access->uses & READS) && access->bank == VGPR &&
-        access->range.end - access->range.start > 2)
-        return false;
+        if ((access->uses & READS) && access->bank == VGPR &&
+            access->range.end - access->range.start > 2)
+            return false;
     return true;
 }
 
@@ -48,8 +44,7 @@ static bool lets_it_overtake(Encounter encounter) {
     return encounter.second->number > encounter.pending->age;
 }
 
-/* The convention carries nothing from one function to another in s40 to s47, s56 to s63 and so on.
- */
+/* The convention passes nothing between functions in s40 to s47, s56 to s63 and so on. */
 static bool may_be_passed(Encounter encounter) {
     enum { FIRST_STRIPE = 40, LAST_STRIPE = 95, STRIPE = 8 };
     uint32_t number = encounter.pending->range.start / 2;
@@ -60,13 +55,11 @@ static bool does_not_wait(Encounter encounter) {
     return !(encounter.second->classes & VM_VSRC);
 }
 
+// clang-format off
 /* Memory instructions wait for the VALU's results by themselves. */
-#define DRAINS_VALU \
-    { .any = VA_VDST | VMEM | DS | EXPORT }
-#define DRAINS_SCALARS(field) \
-    { .any = (field) | BUFFER | IMAGE | SMEM }
-#define LEAVES \
-    { .any = CALL | SET_PC }
+#define DRAINS_VALU {.any = VA_VDST | VMEM | DS | EXPORT}
+#define DRAINS_SCALARS(field) {.any = (field) | BUFFER | IMAGE | SMEM}
+#define LEAVES {.any = CALL | SET_PC}
 
 #define TRANS_TEXT "a transcendental result is used too soon"
 #define FORWARD_TEXT "two sources were written on either side of a write to EXEC"
@@ -74,7 +67,6 @@ static bool does_not_wait(Encounter encounter) {
 #define CACHE_TEXT "a scalar that a VALU has read is rewritten and read too soon"
 #define LEAVE_TEXT "a write to a scalar is pending as another function takes over"
 
-// clang-format off
 const Rule rdna_rules[] = {
     {"vmem-to-scalar-write-hazard", "a scalar is overwritten that memory has yet to read",
      "VMEMtoScalarWriteHazard",
@@ -169,8 +161,8 @@ const Rule rdna_rules[] = {
      .cures = {{.any = VALU | EXPORT | VM_VSRC}, {COUNTER_WAIT, .test = drains_all}},
      .remedy = "s_waitcnt_depctr depctr_vm_vsrc(0)", .applies = does_not_wait},
 
-    /* The manual's rule, less what LLVM knows to wait as well: scalar, buffer and image accesses wait
-     * for all writes to scalars, and the SALU's reads for the VALU's. */
+    /* The manual's rule, less what LLVM knows to wait as well: scalar, buffer and image accesses
+     * wait for all writes to scalars, and the SALU's reads for the VALU's. */
     {RDNA4, .first = {VALU, READS, SGPR | VCC}, .sets = READ_BY_VALU, .is_assumed = true},
     {RDNA4, CACHE_TEXT, "RDNA 4 5.7",
      {SALU, WRITES, SGPR | VCC, CALL}, {SALU | VALU | VCC_BRANCH, READS, SGPR | VCC},

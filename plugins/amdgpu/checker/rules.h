@@ -53,6 +53,10 @@ typedef struct Rule {
     bool is_assumed; /* the mark holds for all SGPRs wherever another function has run */
 } Rule;
 
+static inline bool drains_scalar_loads(const Instruction *wait) {
+    return !wait->limits[SHARES];
+}
+
 /* Each table ends with a row that has no `needs`. */
 extern const Rule wait_state_rules[], matrix_rules[], rdna_rules[];
 

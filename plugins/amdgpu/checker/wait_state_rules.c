@@ -16,7 +16,7 @@ static bool is_trap_status(Encounter encounter) {
 static bool writes_half_of_vcc(const Instruction *instruction) {
     bool is_whole = false;
     FOR_EACH_ACCESS(access, instruction)
-    is_whole |= (access->uses & WRITES) && same_range(access->range, registers(FIRST_VCC, 2));
+        is_whole |= (access->uses & WRITES) && same_range(access->range, registers(FIRST_VCC, 2));
     return !is_whole;
 }
 
@@ -24,28 +24,22 @@ static bool writes_all_of_vcc(const Instruction *instruction) {
     return !writes_half_of_vcc(instruction);
 }
 
-static bool drains_scalar_loads(const Instruction *wait) {
-    return !wait->limits[SHARES];
-}
-
 /* A tied source does not count: it is an atomic's data, which is meant to be overwritten. */
 static bool overwrites_source(const Instruction *instruction) {
     FOR_EACH_ACCESS(result, instruction)
-    FOR_EACH_ACCESS(source, instruction)
-    if ((result->uses & WRITES) && (source->uses & READS_SOURCE) &&
-        overlap(result->range, source->range))
-        return true;
+        FOR_EACH_ACCESS(source, instruction)
+            if ((result->uses & WRITES) && (source->uses & READS_SOURCE) &&
+                overlap(result->range, source->range))
+                return true;
     return false;
 }
 
-#define REFRESHES_VCCZ \
-    { SALU | VALU, WRITES, VCC, .test = writes_all_of_vcc }
+// clang-format off
+#define REFRESHES_VCCZ {SALU | VALU, WRITES, VCC, .test = writes_all_of_vcc}
 #define REPLAY_TEXT "a clause that may be replayed must not overwrite its inputs"
-
 #define STORE_TEXT "a store may change what a replayed load of its clause reads"
 #define SOFT_CLAUSE "LLVM's soft clauses"
 
-// clang-format off
 const Rule wait_state_rules[] = {
     {GCN, "a hardware register is used too soon after s_setreg", "Vega 4.5",
      {SALU, WRITES, STATE}, {SALU, READS, STATE}, .states = {2}},
