@@ -207,8 +207,11 @@ static Value on_element(Legaliser *self, const Node *node, uint32_t index) {
     Value operands[OPERAND_LIMIT];
     for (uint32_t at = 0; at < node->operand_count; at++) {
         Value operand = node->operands[at];
-        operands[at] =
-            type_is_vector(type_at(self, operand)) ? member_at(self, operand, index) : operand;
+        if (at && operand == node->operands[0])
+            operands[at] = operands[0]; /* so that a rotation is still seen as one */
+        else
+            operands[at] =
+                type_is_vector(type_at(self, operand)) ? member_at(self, operand, index) : operand;
     }
     return rebuild(self, node, CGEN_ELEMENT_OF(node->type), operands);
 }

@@ -53,3 +53,18 @@ define i32 @short_factors(i32 %a, i32 %b) {
   %product = mul i32 %left, %right
   ret i32 %product
 }
+
+; CHECK-LABEL: {{^}}bytes_of_two_words:
+; CHECK-NOT: v_and_b32
+; CHECK: v_perm_b32 v0, {{.*}}, 0x{{6040c01|2000c05}}
+define i32 @bytes_of_two_words(i32 %a, i32 %b) {
+  %shifted = lshr i32 %a, 8
+  %second = and i32 %shifted, 255
+  %first = and i32 %b, 255
+  %raised = shl i32 %first, 16
+  %third = and i32 %b, 16711680
+  %top = shl i32 %third, 8
+  %upper = or i32 %raised, %top
+  %word = or i32 %second, %upper
+  ret i32 %word
+}

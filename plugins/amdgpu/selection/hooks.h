@@ -10,6 +10,8 @@ typedef bool PatternHook(CgenContext *context, uint32_t operation, const CgenVal
 
 /* arithmetic.c */
 PatternHook select_bit_field, select_float_class, select_median;
+/* bytes.c */
+PatternHook select_permute;
 /* floats.c and float_pairs.c */
 PatternHook select_with_literal, select_mixed, select_clamped, select_float_pair;
 /* halves.c */

@@ -111,6 +111,7 @@ static bool complete(CgenContext *context, uint32_t hook, uint32_t operation,
         [16] = select_mixed,
         [17] = select_clamped,
         [18] = select_float_pair,
+        [19] = select_permute,
     };
     if (hook >= COUNT_OF(hooks))
         FAIL(context, 0, "a pattern names hook %u, which the amdgpu plugin lacks", hook);
