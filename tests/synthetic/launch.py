@@ -52,7 +52,7 @@ def extract(target: Target, source: Path, kernels: str, *passes: str) -> str:
 def compile_with_cgen(options: argparse.Namespace, target: Target, source: Path,
                       output: Path) -> Path:
     run(options.bin / "cgen", f"-O{options.level}", *target.flags, "-filetype=hsaco", source,
-        "-o", output)
+        "-o", output, "-verify-machineinstrs")
     return output
 
 

@@ -16,6 +16,7 @@ static CgenSession *session;
 static CgenResult *compile(CgenOptions options, const char *text) {
     g_autofree void *bytes = g_memdup2(text, strlen(text));
     options.size = sizeof options;
+    options.verify = true;
     return cgen_compile(session, &options, &(CgenSource){"name.ll", bytes, strlen(text)});
 }
 

@@ -63,6 +63,7 @@ def steps(body):
 
 def compile_with(compiler, flags, module):
     command = [compiler, "-mtriple=amdgcn-amd-amdhsa", *flags]
+    command += ["-verify-machineinstrs"] * (compiler == "cgen")
     text = subprocess.run(command, input=module, stdout=subprocess.PIPE, text=True, check=True)
     return [steps(body) for body in re.split(r"^case_\d+:", text.stdout, flags=re.M)[1:]]
 

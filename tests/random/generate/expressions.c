@@ -139,9 +139,10 @@ static Value write_operation(Generator *g, Type type, char *name, Value *operand
     if (is_among(name, " shufflevector "))
         return emit(g, type, "%s %s, %s", name, list,
                     shuffle_order(g, type.length, 2 * operands[0].type.length));
-    if (is_among(name, " select freeze fneg extractelement insertelement "))
-        return emit(g, type, "%s %s", name, list);
+    bool lists_types = is_among(name, " select freeze fneg extractelement insertelement ");
     g_strdelimit(name, ".", ' ');
+    if (lists_types)
+        return emit(g, type, "%s %s", name, list);
     return count == 1 ? emit(g, type, "%s %s to %T", name, list, type)
                       : emit(g, type, "%s %V, %v", name, operands[0], operands[1]);
 }
@@ -169,7 +170,7 @@ static Value read_operation(Expansion *e, Type type) {
         operands[count] = read_term(e, count && strstr(name, "cmp.") ? operands[0].type : type);
     note_type(e->g, type);
     Value result = write_operation(e->g, type, name, operands, count);
-    /* Only a whole idiom is sure not to be poison. */
+    /* A count of bits may be poison until the idiom has dealt with zero. */
     bool is_safe = !strstr(name, "@c");
     return *e->at && is_safe && chance(e->g, 12) ? share(e->g, result) : result;
 }
@@ -219,7 +220,7 @@ static Value leaf(Generator *g, Type type) {
 Value operand(Generator *g, Type type, int depth) {
     if (type.kind == POINTER)
         return pointer_into(g, type.bits);
-    if (depth > 0 && chance(g, 45))
+    if (depth > 0 && chance(g, g->is_terse ? 10 : 45))
         return expand(g, type, choose_idiom(g, type), depth);
     return leaf(g, type);
 }

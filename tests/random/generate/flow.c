@@ -101,6 +101,7 @@ typedef struct Counter {
     Value start, end;
     int step, limit;
     const char *flags, *test;
+    bool is_uniform;
 } Counter;
 
 /* It takes one to four steps, up or down. One of 8 bits starts anywhere, and may wrap. */
@@ -116,49 +117,64 @@ static Counter plan_counter(Generator *g) {
     bool is_from_zero = type.bits > 8 && chance(g, 60);
     counter.start = expand(g, type, is_from_zero ? "0" : type.bits > 8 ? "(and _ 15)" : "_", 0);
     counter.end = is_from_zero ? distance : emit(g, type, "add %V, %v", counter.start, distance);
+    counter.is_uniform = g->is_uniform;
     if (type.bits == 8)
         return counter;
     counter.limit = is_from_zero ? 13 : 28;
     if (chance(g, 25))
-        return (Counter){counter.end,   counter.start,         -counter.step,
-                         counter.limit, WORD_OF(g, "", "nsw"), "sgt"};
+        return (Counter){counter.end,           counter.start, -counter.step, counter.limit,
+                         WORD_OF(g, "", "nsw"), "sgt",         g->is_uniform};
+    counter.is_uniform |= is_from_zero;
     counter.flags = WORD_OF(g, "", "nsw", "nuw nsw");
     counter.test = WORD_OF(g, "ne", "ult", "slt");
     return counter;
 }
 
-bool loop_statement(Generator *g) {
-    if (!may_nest(g) || g->context.repeats > MOST_REPEATS)
-        return false;
-    note(g, TRAIT_LOOP);
-    Context outer = g->context;
-    bool is_uniform = g->is_uniform, has_jumps = chance(g, 35);
-    g->context.has_everyone = !has_jumps && keeps_everyone(g);
-    g->context.is_structured &= !has_jumps;
-    g->context.depth++;
-    g->context.repeats *= 3;
-    Counter counter = plan_counter(g);
-    Block *before = g->block, *header = new_join(g, is_uniform), *latch = new_block(g);
-    Block *after = has_jumps ? new_join(g, is_uniform) : new_block(g);
+/* A phi of the header, whose value `next` the latch will compute. */
+static Value recurrence(Generator *g, Value start, Block *before, Value next, Block *latch) {
+    return emit(g, next.type, "phi %T [%v, %s%s], [%v, %s%s]", next.type, start, "%", before->label,
+                next, "%", latch->label);
+}
+
+static void write_loop(Generator *g, Counter counter, Block *header, Block *after) {
+    Block *before = g->block, *latch = g->context.continue_to = new_block(g);
+    Value next = new_name(g, counter.start.type), further = new_name(g, POINTER_TO(GLOBAL));
     jump(g, header);
     enter(g, header);
-    Value next = new_name(g, counter.start.type);
-    g->is_uniform = is_uniform;
-    Value now = share(g, emit(g, next.type, "phi %T [%v, %s%s], [%v, %s%s]", next.type,
-                              counter.start, "%", before->label, next, "%", latch->label));
-    g->context.counter = now;
+    g->is_uniform = counter.is_uniform;
+    Value now = g->context.counter = offer(g, recurrence(g, counter.start, before, next, latch));
     g->context.counter_limit = counter.limit;
-    g->context.break_to = has_jumps ? after : NULL;
-    g->context.continue_to = latch;
+    Value cursor = {further.type, WORD_OF(g, "%in", "%row", NULL, NULL, NULL)};
+    g->context.cursor = cursor.text ? recurrence(g, cursor, before, further, latch) : cursor;
     statements(g, 1 + body_size(g));
     jump(g, latch);
     enter(g, latch);
     /* Tells the host's lanes to wait for each other before the next round. */
     if (allows(g, TRAIT_LANES) && g->context.is_structured)
         emit_effect(g, "call void @llvm.amdgcn.wave.barrier()");
+    if (cursor.text)
+        emit_effect(g, "%v = getelementptr inbounds i8, %V, i64 %d", further, g->context.cursor,
+                    ONE_OF(g, 4, 8, 12, 256));
     emit_effect(g, "%v = add %s %V, %d", next, counter.flags, now, counter.step);
     branch(g, emit(g, INT(1), "icmp %s %V, %v", counter.test, next, counter.end), header, after);
     enter(g, after);
+}
+
+/* What is uniform in the loop stays so for the pool, even if lanes leave in different rounds. */
+bool loop_statement(Generator *g) {
+    if (!may_nest(g) || g->context.repeats > MOST_REPEATS)
+        return false;
+    note(g, TRAIT_LOOP);
+    Context outer = g->context;
+    bool has_jumps = chance(g, 35);
+    g->context.has_everyone = !has_jumps && keeps_everyone(g);
+    g->context.is_structured &= !has_jumps;
+    g->context.depth++;
+    g->context.repeats *= 3;
+    Counter counter = plan_counter(g);
+    Block *header = new_join(g, true), *after = has_jumps ? new_join(g, true) : new_block(g);
+    g->context.break_to = has_jumps ? after : NULL;
+    write_loop(g, counter, header, after);
     g->context = outer;
     return true;
 }

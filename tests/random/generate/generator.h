@@ -73,6 +73,7 @@ typedef struct Context {
     Block *break_to, *continue_to;
     Value counter; /* of the innermost loop; as an unsigned number, below `counter_limit` */
     int counter_limit;
+    Value cursor;    /* a pointer into the input that steps with the loop, or no text */
     Sharing sharing; /* between two barriers, what lanes may do to the words at `exchange` */
     Value exchange;
     int contention;
@@ -85,8 +86,9 @@ typedef struct Generator {
     GString *line;
     uint32_t allowed; /* the traits that this program may have */
     Type palette[PALETTE_SIZE];
-    uint64_t favourites;      /* picks the idioms that this program uses most */
-    int uniform_share;        /* in percent */
+    uint64_t favourites; /* picks the idioms and statements that this program uses most */
+    int uniform_share;   /* in percent */
+    bool is_terse;       /* operands are seldom computed, which leaves room for more control flow */
     int results[TABLE_COUNT]; /* the bytes taken of each section */
     Signature signature;      /* of all callees, so that a pointer may lead to any */
     int callee_count;

@@ -34,6 +34,7 @@ enum {
 #define REAL_COMPARE "fcmp.oeq|fcmp.one|fcmp.ueq|fcmp.une|fcmp.ord|fcmp.uno|" REAL_ORDER
 #define EXTREME "@umin|@umax|@smin|@smax"
 #define REAL_EXTREME "@minnum|@maxnum|@minnum|@maxnum|@minimum|@maximum|@minimumnum|@maximumnum"
+#define ODD "(sitofp i8:(or _ 1))" /* keeps every promise of fast math */
 #define OVERFLOW "!uadd|!usub|!sadd|!ssub"
 
 static const struct {
@@ -128,6 +129,10 @@ static const struct {
     {INTS | FROM_16, "(add.nsw|sub.nsw (ashr _ 2) small)"},
     {INTS | FROM_16, "(lshr.exact|ashr.exact (shl _ 3) 1|3)"},
     {INTS, "(add (zext bool:(icmp.ult T:s=(add x _) x)) s|_)"},
+    {WORD, "(add (add (mul (ashr x 16) (ashr y 16)) _) (mul (sext i16:(trunc T:x)) (sext "
+           "i16:(trunc T:y))))"},
+    {INTS | FROM_32 | TO_64, "(udiv|urem (and _ mask) (or (lshr _ 8|9|16) 1))"},
+    {WORD, "(sdiv|srem (ashr _ 7|8|9) (or (ashr _ 7|8|9) 1))"},
     {WORD, "(add (mul (and x 255) (and y 255)) (mul (lshr x 24) (lshr y 24)))"},
 
     /* Minimum, maximum and clamp. */
@@ -189,6 +194,9 @@ static const struct {
     {REALS, "(@maxnum (@minnum _ 1.0) 0.0)"},
     {REALS, "(@maxnum (@minnum x y) (@minnum (@maxnum x y) _))"},
     {REALS, "(select bool:(" REAL_ORDER " T:x y=_|edge) x|y y|x)"},
+    {REALS, "(select.nnan.nsz bool:(fcmp.nnan.olt|fcmp.nnan.uge T:x=" ODD " y=" ODD ") x|y y|x)"},
+    {REALS, "(fadd.fast|fsub.fast (fmul.nnan.nsz " ODD " 2.0|-4.0) " ODD ")"},
+    {REALS, "(fneg (fadd.nsz|fsub.nsz " ODD " 2.0|-4.0))"},
     {REALS, "(select bool:_ (fneg|@fabs x) x|_|edge)"},
     {REALS, "(@copysign _|edge (select bool:(fcmp.ord T:x 0.0) x -1.0))"},
     {REALS | SCALAR, "(@ldexp _ i32:(ashr _ 24|27|29))"},

@@ -218,6 +218,11 @@ bool strided_statement(Generator *g) {
     if (!limit)
         return false;
     note(g, TRAIT_STRIDE);
+    if (g->context.cursor.text && chance(g, 70)) {
+        Type type = integer_type(g);
+        offer(g, load(g, type, step(g, g->context.cursor, 4 * below(g, 8)), 4));
+        return true;
+    }
     if (limit * 4 <= SPAN && chance(g, 50)) {
         Value place = index_by(g, any_pointer(g), 4, index);
         Value old = load(g, INT(32), place, 4);

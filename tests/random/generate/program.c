@@ -42,35 +42,43 @@ static const int trait_shares[TRAIT_COUNT] = {
 static bool value_statement(Generator *g) {
     Type type = any_type(g);
     const char *idiom = choose_idiom(g, type);
-    offer(g, expand(g, type, idiom, ONE_OF(g, 1, 2, 2, 3)));
+    offer(g, expand(g, type, idiom, g->is_terse ? 1 : ONE_OF(g, 1, 2, 2, 3)));
     return true;
 }
+
+#define NOTHING TRAIT_DIVERGENT_BRANCH /* which every program may have */
 
 static const struct {
     bool (*write)(Generator *);
     int weight;
     Trait needs;
 } kinds[] = {
-    {value_statement, 50, TRAIT_SHORT},    {load_statement, 4, TRAIT_SHORT},
-    {store_statement, 5, TRAIT_SHORT},     {neighbours_statement, 4, TRAIT_SHORT},
+    {value_statement, 50, NOTHING},        {load_statement, 4, NOTHING},
+    {store_statement, 5, NOTHING},         {neighbours_statement, 4, NOTHING},
     {copy_statement, 1, TRAIT_POINTER},    {strided_statement, 25, TRAIT_LOOP},
     {crowd_statement, 25, TRAIT_PRESSURE}, {own_atomic_statement, 6, TRAIT_ATOMIC},
-    {shared_statement, 10, TRAIT_SHORT},   {barrier_statement, 14, TRAIT_BARRIER},
-    {lane_statement, 45, TRAIT_LANES},     {if_statement, 16, TRAIT_DIVERGENT_BRANCH},
-    {switch_statement, 2, TRAIT_SHORT},    {loop_statement, 12, TRAIT_LOOP},
-    {graph_statement, 10, TRAIT_GRAPH},    {leave_statement, 20, TRAIT_SHORT},
+    {shared_statement, 10, NOTHING},       {barrier_statement, 14, TRAIT_BARRIER},
+    {lane_statement, 45, TRAIT_LANES},     {if_statement, 14, NOTHING},
+    {switch_statement, 2, NOTHING},        {loop_statement, 14, TRAIT_LOOP},
+    {graph_statement, 10, TRAIT_GRAPH},    {leave_statement, 20, NOTHING},
     {call_statement, 14, TRAIT_CALL},
 };
 
+/* A program makes a quarter of the kinds four times as likely. */
+static int weight_of(const Generator *g, size_t kind) {
+    return allows(g, kinds[kind].needs) * kinds[kind].weight * (g->favourites >> kind & 1 ? 4 : 1);
+}
+
 void statements(Generator *g, int size) {
-    enum { GREATEST_WEIGHT = 50 };
-    int end = g->program->instructions + size;
+    int end = g->program->instructions + size, total = 0;
+    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
+        total += weight_of(g, kind);
     while (g->program->instructions < end) {
-        int index = below(g, G_N_ELEMENTS(kinds));
-        if (!allows(g, kinds[index].needs) || below(g, GREATEST_WEIGHT) >= kinds[index].weight)
-            continue;
+        size_t kind = 0;
+        for (int rest = below(g, total); (rest -= weight_of(g, kind)) >= 0;)
+            kind++;
         choose_uniformity(g);
-        kinds[index].write(g);
+        kinds[kind].write(g);
     }
 }
 
@@ -175,7 +183,8 @@ static void choose_setting(Generator *g) {
                                                 : ONE_OF(g, wave, wave, wave - 9, wave + 5);
     uint64_t words = next_random(&g->state), wide = next_random(&g->state);
     program->scalars = (Scalars){words, words >> 32, wide, next_random(&g->state)};
-    g->uniform_share = ONE_OF(g, 10, 30, 30, 50, 85);
+    g->uniform_share = ONE_OF(g, 10, 30, 50, 70, 85);
+    g->is_terse = chance(g, 25);
     g->favourites = next_random(&g->state);
     g->favourites &= next_random(&g->state);
     choose_palette(g);
@@ -199,7 +208,8 @@ Program generate_program(uint64_t seed, int scale) {
     declare_lds(g, "local", SPAN);
     declare_lds(g, "exchange", 4);
     /* llc compiles those with lane operations too, which takes longer than all the rest. */
-    int size = scale * ONE_OF(g, 50, 80, 120, 160, allows(g, TRAIT_LANES) ? 80 : 300);
+    int size =
+        scale * (allows(g, TRAIT_LANES) ? ONE_OF(g, 40, 60, 90) : ONE_OF(g, 40, 60, 90, 130, 260));
     if (allows(g, TRAIT_CALL)) {
         choose_signature(g);
         for (int count = ONE_OF(g, 1, 1, 2, MOST_CALLEES); count > 0; count--)
