@@ -1,7 +1,12 @@
 /* One scan notes, for each unit, the blocks that read it before they define it. From each of
- * those a walk goes back to the definition. Most units never leave their block, and cost nothing
- * beyond the scan. */
+ * those a walk goes back to the definition, for 64 units at a time, since neighbours mostly live
+ * through the same blocks. Most units never leave their block, and cost nothing beyond the scan.
+ * Most sets equal the one before them, and share its list until a unit is added. */
 #include "09-machine/liveness.h"
+
+#include "00-support/bits.h"
+
+#include <glib.h>
 
 typedef enum EventKind { READ_AT_START, READ_AT_END, DEFINED_AGAIN } EventKind;
 
@@ -22,7 +27,6 @@ typedef struct Analysis {
     MachineFunction *machine;
     Arena *scratch;
     UnitNotes *units;
-    Unit *redefined; /* by block: the latest unit that is traced and has a reload there */
     ARRAY(Event) events;
 } Analysis;
 
@@ -71,69 +75,169 @@ static void note_results(Analysis *analysis, uint32_t block,
     }
 }
 
-/* One unit's way back from its uses. Its lists grow at their ends, which shows where it has been.
- */
-typedef struct Trace {
-    MachineFunction *machine;
-    const Unit *redefined; /* may be NULL */
-    Unit unit;
-    uint32_t home; /* counted from 1 */
+enum { WALK_WIDTH = 64 };
+
+/* A part of a set. Bit N stands for the travelling unit number `first + N`. */
+typedef struct Piece {
+    uint64_t units;
+    uint32_t first;
+    uint32_t next; /* of the same set; 0 ends the list */
+} Piece;
+
+typedef struct Visit {
+    uint64_t in, out, redefined;    /* of the units that are walking */
+    uint32_t in_pieces, out_pieces; /* of those that have */
+} Visit;
+
+/* The ways back from their uses of the units that follow one set of edges. */
+typedef struct Walk {
+    const Analysis *analysis;
     EdgeSet edges;
-} Trace;
+    Ids travellers;
+    Visit *visits; /* by block */
+    ARRAY(Piece) pieces;
 
-static inline bool add_once(Arena *arena, Ids *units, Unit unit) {
-    enum { FIRST_CAPACITY = 16 };
-    if (units->count && LAST(*units) == unit)
-        return false;
-    if (units->count == units->capacity)
-        RESERVE(arena, *units, units->count + FIRST_CAPACITY);
-    units->items[units->count++] = unit;
-    return true;
+    const Unit *units; /* the travellers that are walking */
+    uint32_t latest_home;
+    Ids visited;
+    uint64_t *pending; /* the blocks whose predecessors have yet to hear of some unit */
+    uint32_t pending_count, latest_pending;
+} Walk;
+
+static inline Visit *visit(Walk *walk, uint32_t block) {
+    Visit *visit = &walk->visits[block];
+    if (!(visit->in | visit->out | visit->redefined))
+        walk->visited.items[walk->visited.count++] = block;
+    return visit;
 }
 
-/* Returns whether the walk has to go on from the block's start. */
-static inline bool reach_start(Trace trace, LiveUnits *blocks, uint32_t block) {
-    return block >= trace.home && add_once(trace.machine->arena, &blocks[block].in, trace.unit);
+/* Those of the units that an earlier block defines. */
+static inline uint64_t defined_before(const Walk *walk, uint32_t block, uint64_t units) {
+    for (uint64_t left = block < walk->latest_home ? units : 0; left; left &= left - 1)
+        if (block < walk->analysis->units[walk->units[__builtin_ctzll(left)]].home)
+            units ^= left & -left;
+    return units;
 }
 
-static inline bool reach_end(Trace trace, LiveUnits *blocks, uint32_t block) {
-    return block + 1 >= trace.home &&
-           add_once(trace.machine->arena, &blocks[block].out, trace.unit) &&
-           !(trace.redefined && trace.redefined[block] == trace.unit) &&
-           reach_start(trace, blocks, block);
+static inline void reach_start(Walk *walk, uint32_t block, uint64_t units) {
+    units = defined_before(walk, block, units & ~walk->visits[block].in);
+    if (!units)
+        return;
+    visit(walk, block)->in |= units;
+    walk->pending_count += !bitset_has(walk->pending, block);
+    bitset_add(walk->pending, block);
+    walk->latest_pending = MAX(walk->latest_pending, block);
 }
 
-static void trace_back(Trace trace, uint32_t block, bool from_end) {
-    LiveUnits *blocks = trace.machine->liveness->blocks[trace.edges];
-    const MachineBlock *graph = trace.machine->blocks.items;
-    uint32_t *pending = trace.machine->liveness->pending, count = 0;
-    if (from_end ? reach_end(trace, blocks, block) : reach_start(trace, blocks, block))
-        pending[count++] = block;
-    while (count) {
-        Ids predecessors = graph[pending[--count]].predecessors[trace.edges];
-        for (uint32_t index = 0; index < predecessors.count; index++)
-            if (reach_end(trace, blocks, predecessors.items[index]))
-                pending[count++] = predecessors.items[index];
-    }
+static inline void reach_end(Walk *walk, uint32_t block, uint64_t units) {
+    units = defined_before(walk, block + 1, units & ~walk->visits[block].out);
+    if (!units)
+        return;
+    visit(walk, block)->out |= units;
+    reach_start(walk, block, units & ~walk->visits[block].redefined);
 }
 
-void keep_alive(MachineFunction *machine, Unit unit, uint32_t home, uint32_t block, bool to_end) {
-    trace_back((Trace){machine, NULL, unit, home + 1, unit_edges(machine, unit)}, block, to_end);
-}
-
-static void trace_unit(Analysis *analysis, Unit unit) {
-    const Event *events = analysis->events.items;
-    const UnitNotes *notes = &analysis->units[unit];
-    Trace trace = {analysis->machine, NULL, unit, notes->home, unit_edges(analysis->machine, unit)};
-    for (uint32_t at = notes->first_event; at; at = events[at].next) {
-        if (events[at].kind == DEFINED_AGAIN) {
-            analysis->redefined[events[at].block] = unit;
-            trace.redefined = analysis->redefined;
-        }
-    }
+static void start_at_uses(Walk *walk, Unit unit, uint64_t bit) {
+    const Event *events = walk->analysis->events.items;
+    const UnitNotes *notes = &walk->analysis->units[unit];
+    walk->latest_home = MAX(walk->latest_home, notes->home);
+    for (uint32_t at = notes->first_event; at; at = events[at].next)
+        if (events[at].kind == DEFINED_AGAIN)
+            visit(walk, events[at].block)->redefined |= bit;
     for (uint32_t at = notes->first_event; at; at = events[at].next)
         if (events[at].kind != DEFINED_AGAIN)
-            trace_back(trace, events[at].block, events[at].kind == READ_AT_END);
+            (events[at].kind == READ_AT_END ? reach_end : reach_start)(walk, events[at].block, bit);
+}
+
+/* The latest block goes first, so that the others wait for all units that come their way. */
+static uint32_t take_pending(Walk *walk) {
+    uint32_t word = walk->latest_pending / 64;
+    while (!walk->pending[word])
+        word--;
+    walk->latest_pending = word * 64 + 63 - (uint32_t)__builtin_clzll(walk->pending[word]);
+    bitset_remove(walk->pending, walk->latest_pending);
+    walk->pending_count--;
+    return walk->latest_pending;
+}
+
+static uint32_t add_piece(Walk *walk, Piece piece) {
+    if (!piece.units)
+        return piece.next;
+    PUSH(walk->analysis->scratch, walk->pieces, piece);
+    return walk->pieces.count - 1;
+}
+
+static void walk_back(Walk *walk, uint32_t first) {
+    const MachineBlock *blocks = walk->analysis->machine->blocks.items;
+    walk->units = walk->travellers.items + first;
+    walk->latest_home = walk->latest_pending = 0;
+    for (uint32_t index = 0; index < MIN(walk->travellers.count - first, WALK_WIDTH); index++)
+        start_at_uses(walk, walk->units[index], UINT64_C(1) << index);
+    while (walk->pending_count) {
+        uint32_t block = take_pending(walk);
+        Ids predecessors = blocks[block].predecessors[walk->edges];
+        for (uint32_t index = 0; index < predecessors.count; index++)
+            reach_end(walk, predecessors.items[index], walk->visits[block].in);
+    }
+    while (walk->visited.count) {
+        Visit *done = &walk->visits[POP(walk->visited)];
+        uint32_t in = add_piece(walk, (Piece){done->in, first, done->in_pieces});
+        uint32_t out = add_piece(walk, (Piece){done->out, first, done->out_pieces});
+        *done = (Visit){.in_pieces = in, .out_pieces = out};
+    }
+}
+
+static bool same_pieces(const Piece *pieces, uint32_t left, uint32_t right) {
+    for (; left && right; left = pieces[left].next, right = pieces[right].next)
+        if (pieces[left].units != pieces[right].units || pieces[left].first != pieces[right].first)
+            return false;
+    return left == right;
+}
+
+typedef struct Listed {
+    uint32_t pieces;
+    Ids units; /* has no room to spare, so whoever adds to it gets a copy */
+} Listed;
+
+static Ids list_units(const Walk *walk, uint32_t set, Listed *latest) {
+    const Piece *pieces = walk->pieces.items;
+    if (!set)
+        return (Ids){0};
+    if (same_pieces(pieces, set, latest->pieces))
+        return latest->units;
+    uint32_t count = 0;
+    for (uint32_t at = set; at; at = pieces[at].next)
+        count += (uint32_t)__builtin_popcountll(pieces[at].units);
+    Unit *next = NEW_UNSET(walk->analysis->machine->arena, Unit, count);
+    *latest = (Listed){set, {next, count, count}};
+    for (uint32_t at = set; at; at = pieces[at].next)
+        for (uint64_t left = pieces[at].units; left; left &= left - 1)
+            *next++ = walk->travellers.items[pieces[at].first + (uint32_t)__builtin_ctzll(left)];
+    return latest->units;
+}
+
+static void find_live_units(const Analysis *analysis, EdgeSet edges) {
+    const MachineFunction *machine = analysis->machine;
+    ArenaMark mark = arena_mark(analysis->scratch);
+    Walk walk = {.analysis = analysis,
+                 .edges = edges,
+                 .visits = NEW_ARRAY(analysis->scratch, Visit, machine->blocks.count),
+                 .visited.items = machine->liveness->pending,
+                 .pending = bitset_new(analysis->scratch, machine->blocks.count)};
+    for (Unit unit = 1; unit < machine->unit_banks.count; unit++)
+        if (analysis->units[unit].first_event && unit_edges(machine, unit) == edges)
+            PUSH(analysis->scratch, walk.travellers, unit);
+    PUSH(analysis->scratch, walk.pieces, (Piece){0});
+    for (uint32_t end = (uint32_t)round_up(walk.travellers.count, WALK_WIDTH); end;
+         end -= WALK_WIDTH)
+        walk_back(&walk, end - WALK_WIDTH);
+    Listed latest = {0};
+    for (uint32_t block = 0; block < machine->blocks.count; block++) {
+        LiveUnits *live = live_units(machine, block, edges);
+        live->in = list_units(&walk, walk.visits[block].in_pieces, &latest);
+        live->out = list_units(&walk, walk.visits[block].out_pieces, &latest);
+    }
+    arena_release(analysis->scratch, mark);
 }
 
 void compute_liveness(MachineFunction *machine) {
@@ -149,8 +253,7 @@ void compute_liveness(MachineFunction *machine) {
     ArenaMark mark = arena_mark(scratch);
     Analysis analysis = {.machine = machine,
                          .scratch = scratch,
-                         .units = NEW_ARRAY(scratch, UnitNotes, machine->unit_banks.count),
-                         .redefined = NEW_ARRAY(scratch, Unit, block_count)};
+                         .units = NEW_ARRAY(scratch, UnitNotes, machine->unit_banks.count)};
     PUSH(scratch, analysis.events, (Event){0});
     for (uint32_t number = 0; number < block_count; number++) {
         const MachineBlock *block = &machine->blocks.items[number];
@@ -163,8 +266,37 @@ void compute_liveness(MachineFunction *machine) {
             note_results(&analysis, number, instruction);
         }
     }
-    for (Unit unit = 1; unit < machine->unit_banks.count; unit++)
-        if (analysis.units[unit].first_event)
-            trace_unit(&analysis, unit);
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
+        find_live_units(&analysis, edges);
     arena_release(scratch, mark);
+}
+
+/* A late unit joins its lists at their ends, which shows where it has been. */
+static bool add_once(Arena *arena, Ids *units, Unit unit) {
+    if (units->count && LAST(*units) == unit)
+        return false;
+    PUSH(arena, *units, unit);
+    return true;
+}
+
+/* Returns whether the unit is newly alive at the block's start. */
+static bool enter(Arena *arena, LiveUnits *live, Unit unit, bool is_after_home, bool to_end) {
+    return (!to_end || add_once(arena, &live->out, unit)) && is_after_home &&
+           add_once(arena, &live->in, unit);
+}
+
+void keep_alive(MachineFunction *machine, Unit unit, uint32_t home, uint32_t block, bool to_end) {
+    EdgeSet edges = unit_edges(machine, unit);
+    LiveUnits *blocks = machine->liveness->blocks[edges];
+    uint32_t *pending = machine->liveness->pending, count = 0;
+    if (block >= home && enter(machine->arena, &blocks[block], unit, block > home, to_end))
+        pending[count++] = block;
+    while (count) {
+        Ids predecessors = machine->blocks.items[pending[--count]].predecessors[edges];
+        for (uint32_t index = 0; index < predecessors.count; index++) {
+            uint32_t from = predecessors.items[index];
+            if (from >= home && enter(machine->arena, &blocks[from], unit, from > home, true))
+                pending[count++] = from;
+        }
+    }
 }

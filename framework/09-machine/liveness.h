@@ -6,7 +6,8 @@
 #include "01-target/target.h"
 #include "09-machine/machine.h"
 
-/* What is alive in one block, of the units that follow one set of edges. */
+/* What is alive in one block, of the units that follow one set of edges. Sets may share their
+ * items, so only `keep_alive` changes them. */
 typedef struct LiveUnits {
     Ids in;  /* without the results of its phis */
     Ids out; /* with what the phis of its successor read */
@@ -30,7 +31,8 @@ static inline LiveUnits *live_units(const MachineFunction *machine, uint32_t blo
 
 static inline bool same_units(const Ids *first, const Ids *second) {
     return first->count == second->count &&
-           (!first->count || memcmp(first->items, second->items, first->count * sizeof(Unit)) == 0);
+           (!first->count || first->items == second->items ||
+            memcmp(first->items, second->items, first->count * sizeof(Unit)) == 0);
 }
 
 #define FOR_EACH_OPERAND(instruction, operand)                                \
