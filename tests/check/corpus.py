@@ -34,7 +34,8 @@ class Verdict:
 def check(options: argparse.Namespace, path: Path) -> Verdict:
     done = subprocess.run([options.bin / "cgen-mc", "-check", f"-mcpu={options.cpu}",
                            f"-mattr={options.mattr}", path], capture_output=True, text=True)
-    verdict = Verdict(*(re.findall(rf"{word}: (.*)", done.stderr) for word in ("error", "warning")))
+    text = done.stderr.replace(f"{path}: ", "")
+    verdict = Verdict(*(re.findall(rf"{word}: (.*)", text) for word in ("error", "warning")))
     if done.returncode != bool(verdict.errors):
         sys.exit(f"cgen-mc ends with status {done.returncode} on {path}: {done.stderr}")
     return verdict
@@ -58,7 +59,7 @@ def accepts(options: argparse.Namespace, name: str, files: list[Path], folder: P
             code = llc.reference_object(options.target, source)
         else:
             llc.run(options.bin / "cgen", *options.target.flags, f"-O{options.level}",
-                    "-filetype=obj", source, "-o", code)
+                    "-verify-machineinstrs", "-filetype=obj", source, "-o", code)
         verdict = check(options, code)
         errors += [(source, message) for message in verdict.errors]
         warnings += [(source, message) for message in verdict.warnings]
@@ -81,8 +82,9 @@ COUNTER = r"s_wait(?!_alu|cnt_depctr)"
 WAITS = r"(s_wait.*\n)*"
 NO_ACCESS = r"((?!.*(load|store|read|write)).*\n){0,12}?"
 ORDERED = "after or before a volatile or atomic access, which the bytes do not mark"
+FENCE = "at a barrier or fence"
 KINDS = [
-    ("at a barrier or fence", "", COUNTER, NO_ACCESS + r"(s_barrier|\w+_(inv|wb|gl\d_inv))"),
+    (FENCE, "", COUNTER, NO_ACCESS + r"(s_barrier|\w+_(inv|wb|gl\d_inv))"),
     (ORDERED, WAITS + r".*(atomic|glc|dlc|sc1|scope:|buffer_store|flat_store|global_store)",
      r"s_wait\w*(vmcnt|vscnt|loadcnt|storecnt| vmcnt)", ""),
     (ORDERED, "", COUNTER,
@@ -112,6 +114,8 @@ def waits_of(listing: Path) -> list[int]:
 def kind_of(lines: list[str], index: int) -> str:
     if "s_nop" in lines[index] and "#ASM" in lines[index - 1] + lines[index + 1]:
         return "beside inline assembly, of which llc assumes the worst"
+    if "wave barrier" in "".join(lines[index:index + 3]):
+        return FENCE
     before, after = ("".join(line.lstrip() for line in part if INSTRUCTION.match(line))
                      for part in (lines[max(index - 60, 0):index][::-1], lines[index + 1:][:60]))
     for kind, *patterns in KINDS:
