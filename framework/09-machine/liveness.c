@@ -1,7 +1,7 @@
 /* One scan notes, for each unit, the blocks that read it before they define it. From each of
  * those a walk goes back to the definition, for 64 units at a time, since neighbours mostly live
  * through the same blocks. Most units never leave their block, and cost nothing beyond the scan.
- * Most sets equal the one before them, and share its list until a unit is added. */
+ * Most sets equal the one before them, and share its list. */
 #include "09-machine/liveness.h"
 
 #include "00-support/bits.h"
@@ -16,24 +16,48 @@ typedef struct Event {
     EventKind kind;
 } Event;
 
-/* Blocks are counted from 1 here, so that 0 is none. */
-typedef struct UnitNotes {
+/* A unit that leaves its block. Blocks are counted from 1 here and below, so that 0 is none. */
+typedef struct Traveller {
+    Unit unit;
     uint32_t home; /* the first block that defines it */
-    uint32_t seen; /* the latest block that names it */
     uint32_t first_event;
+} Traveller;
+
+typedef ARRAY(Traveller) Travellers;
+
+typedef struct Itinerary {
+    Arena *arena;
+    Travellers travellers[EDGE_SET_COUNT];
+    ARRAY(Event) events;
+} Itinerary;
+
+static Itinerary *itinerary_new(Arena *arena) {
+    Itinerary *itinerary = NEW(arena, Itinerary);
+    itinerary->arena = arena;
+    PUSH(arena, itinerary->events, (Event){0});
+    return itinerary;
+}
+
+static void add_event(Itinerary *itinerary, uint32_t *list, uint32_t block, EventKind kind) {
+    PUSH(itinerary->arena, itinerary->events, (Event){*list, block, kind});
+    *list = itinerary->events.count - 1;
+}
+
+/* The scan. */
+
+typedef struct UnitNotes {
+    uint32_t home, first_event;
+    uint32_t seen; /* the latest block that names it */
 } UnitNotes;
 
 typedef struct Analysis {
     MachineFunction *machine;
-    Arena *scratch;
     UnitNotes *units;
-    ARRAY(Event) events;
+    Itinerary *itinerary;
 } Analysis;
 
-static void add_event(Analysis *analysis, Unit unit, uint32_t block, EventKind kind) {
-    UnitNotes *notes = &analysis->units[unit];
-    PUSH(analysis->scratch, analysis->events, (Event){notes->first_event, block, kind});
-    notes->first_event = analysis->events.count - 1;
+static void note(Analysis *analysis, Unit unit, uint32_t block, EventKind kind) {
+    add_event(analysis->itinerary, &analysis->units[unit].first_event, block, kind);
 }
 
 static void note_phi_sources(Analysis *analysis, const MachineBlock *block,
@@ -42,7 +66,7 @@ static void note_phi_sources(Analysis *analysis, const MachineBlock *block,
     for (uint32_t index = 0; index < predecessors->count; index++) {
         const Operand *source = &phi->operands[index + 1];
         for (uint32_t word = 0; is_virtual(source) && word < source->size; word++)
-            add_event(analysis, source->id + word, predecessors->items[index], READ_AT_END);
+            note(analysis, source->id + word, predecessors->items[index], READ_AT_END);
     }
 }
 
@@ -53,7 +77,7 @@ static void note_sources(Analysis *analysis, uint32_t block,
             continue;
         for (Unit unit = operand->id; unit < operand->id + operand->size; unit++) {
             if (analysis->units[unit].seen != block + 1)
-                add_event(analysis, unit, block, READ_AT_START);
+                note(analysis, unit, block, READ_AT_START);
             analysis->units[unit].seen = block + 1;
         }
     }
@@ -69,15 +93,17 @@ static void note_results(Analysis *analysis, uint32_t block,
             if (!notes->home)
                 notes->home = block + 1;
             else if (notes->home != block + 1)
-                add_event(analysis, unit, block, DEFINED_AGAIN);
+                note(analysis, unit, block, DEFINED_AGAIN);
             notes->seen = block + 1;
         }
     }
 }
 
+/* The walk. */
+
 enum { WALK_WIDTH = 64 };
 
-/* A part of a set. Bit N stands for the travelling unit number `first + N`. */
+/* A part of a set. Bit N stands for traveller number `first + N`. */
 typedef struct Piece {
     uint64_t units;
     uint32_t first;
@@ -91,13 +117,14 @@ typedef struct Visit {
 
 /* The ways back from their uses of the units that follow one set of edges. */
 typedef struct Walk {
-    const Analysis *analysis;
+    MachineFunction *machine;
     EdgeSet edges;
-    Ids travellers;
+    Travellers travellers;
+    const Event *events;
     Visit *visits; /* by block */
     ARRAY(Piece) pieces;
 
-    const Unit *units; /* the travellers that are walking */
+    const Traveller *walking;
     uint32_t latest_home;
     Ids visited;
     uint64_t *pending; /* the blocks whose predecessors have yet to hear of some unit */
@@ -114,7 +141,7 @@ static inline Visit *visit(Walk *walk, uint32_t block) {
 /* Those of the units that an earlier block defines. */
 static inline uint64_t defined_before(const Walk *walk, uint32_t block, uint64_t units) {
     for (uint64_t left = block < walk->latest_home ? units : 0; left; left &= left - 1)
-        if (block < walk->analysis->units[walk->units[__builtin_ctzll(left)]].home)
+        if (block < walk->walking[__builtin_ctzll(left)].home)
             units ^= left & -left;
     return units;
 }
@@ -137,14 +164,13 @@ static inline void reach_end(Walk *walk, uint32_t block, uint64_t units) {
     reach_start(walk, block, units & ~walk->visits[block].redefined);
 }
 
-static void start_at_uses(Walk *walk, Unit unit, uint64_t bit) {
-    const Event *events = walk->analysis->events.items;
-    const UnitNotes *notes = &walk->analysis->units[unit];
-    walk->latest_home = MAX(walk->latest_home, notes->home);
-    for (uint32_t at = notes->first_event; at; at = events[at].next)
+static void start_at_uses(Walk *walk, const Traveller *traveller, uint64_t bit) {
+    const Event *events = walk->events;
+    walk->latest_home = MAX(walk->latest_home, traveller->home);
+    for (uint32_t at = traveller->first_event; at; at = events[at].next)
         if (events[at].kind == DEFINED_AGAIN)
             visit(walk, events[at].block)->redefined |= bit;
-    for (uint32_t at = notes->first_event; at; at = events[at].next)
+    for (uint32_t at = traveller->first_event; at; at = events[at].next)
         if (events[at].kind != DEFINED_AGAIN)
             (events[at].kind == READ_AT_END ? reach_end : reach_start)(walk, events[at].block, bit);
 }
@@ -163,16 +189,16 @@ static uint32_t take_pending(Walk *walk) {
 static uint32_t add_piece(Walk *walk, Piece piece) {
     if (!piece.units)
         return piece.next;
-    PUSH(walk->analysis->scratch, walk->pieces, piece);
+    PUSH(&walk->machine->compilation->scratch, walk->pieces, piece);
     return walk->pieces.count - 1;
 }
 
 static void walk_back(Walk *walk, uint32_t first) {
-    const MachineBlock *blocks = walk->analysis->machine->blocks.items;
-    walk->units = walk->travellers.items + first;
+    const MachineBlock *blocks = walk->machine->blocks.items;
+    walk->walking = walk->travellers.items + first;
     walk->latest_home = walk->latest_pending = 0;
     for (uint32_t index = 0; index < MIN(walk->travellers.count - first, WALK_WIDTH); index++)
-        start_at_uses(walk, walk->units[index], UINT64_C(1) << index);
+        start_at_uses(walk, &walk->walking[index], UINT64_C(1) << index);
     while (walk->pending_count) {
         uint32_t block = take_pending(walk);
         Ids predecessors = blocks[block].predecessors[walk->edges];
@@ -194,50 +220,52 @@ static bool same_pieces(const Piece *pieces, uint32_t left, uint32_t right) {
     return left == right;
 }
 
-typedef struct Listed {
+typedef struct Extension {
     uint32_t pieces;
-    Ids units; /* has no room to spare, so whoever adds to it gets a copy */
-} Listed;
+    Ids before, after;
+} Extension;
 
-static Ids list_units(const Walk *walk, uint32_t set, Listed *latest) {
+static void extend(const Walk *walk, Ids *units, uint32_t set, Extension *latest) {
     const Piece *pieces = walk->pieces.items;
     if (!set)
-        return (Ids){0};
-    if (same_pieces(pieces, set, latest->pieces))
-        return latest->units;
-    uint32_t count = 0;
-    for (uint32_t at = set; at; at = pieces[at].next)
-        count += (uint32_t)__builtin_popcountll(pieces[at].units);
-    Unit *next = NEW_UNSET(walk->analysis->machine->arena, Unit, count);
-    *latest = (Listed){set, {next, count, count}};
-    for (uint32_t at = set; at; at = pieces[at].next)
-        for (uint64_t left = pieces[at].units; left; left &= left - 1)
-            *next++ = walk->travellers.items[pieces[at].first + (uint32_t)__builtin_ctzll(left)];
-    return latest->units;
+        return;
+    if (!same_pieces(pieces, set, latest->pieces) || !same_units(units, &latest->before)) {
+        uint32_t count = units->count;
+        for (uint32_t at = set; at; at = pieces[at].next)
+            count += (uint32_t)__builtin_popcountll(pieces[at].units);
+        Unit *next = NEW_UNSET(walk->machine->arena, Unit, count);
+        *latest = (Extension){set, *units, {next, count, count}};
+        for (uint32_t index = 0; index < units->count; index++)
+            *next++ = units->items[index];
+        for (uint32_t at = set; at; at = pieces[at].next)
+            for (uint64_t left = pieces[at].units; left; left &= left - 1)
+                *next++ = walk->travellers.items[pieces[at].first + __builtin_ctzll(left)].unit;
+    }
+    *units = latest->after;
 }
 
-static void find_live_units(const Analysis *analysis, EdgeSet edges) {
-    const MachineFunction *machine = analysis->machine;
-    ArenaMark mark = arena_mark(analysis->scratch);
-    Walk walk = {.analysis = analysis,
+/* Appends them, in their order, to the sets of the blocks that they pass. */
+static void add_travellers(MachineFunction *machine, const Itinerary *itinerary, EdgeSet edges) {
+    Arena *scratch = &machine->compilation->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Walk walk = {.machine = machine,
                  .edges = edges,
-                 .visits = NEW_ARRAY(analysis->scratch, Visit, machine->blocks.count),
-                 .visited.items = machine->liveness->pending,
-                 .pending = bitset_new(analysis->scratch, machine->blocks.count)};
-    for (Unit unit = 1; unit < machine->unit_banks.count; unit++)
-        if (analysis->units[unit].first_event && unit_edges(machine, unit) == edges)
-            PUSH(analysis->scratch, walk.travellers, unit);
-    PUSH(analysis->scratch, walk.pieces, (Piece){0});
+                 .travellers = itinerary->travellers[edges],
+                 .events = itinerary->events.items,
+                 .visits = NEW_ARRAY(scratch, Visit, machine->blocks.count),
+                 .visited.items = NEW_UNSET(scratch, uint32_t, machine->blocks.count),
+                 .pending = bitset_new(scratch, machine->blocks.count)};
+    PUSH(scratch, walk.pieces, (Piece){0});
     for (uint32_t end = (uint32_t)round_up(walk.travellers.count, WALK_WIDTH); end;
          end -= WALK_WIDTH)
         walk_back(&walk, end - WALK_WIDTH);
-    Listed latest = {0};
+    Extension latest = {0};
     for (uint32_t block = 0; block < machine->blocks.count; block++) {
         LiveUnits *live = live_units(machine, block, edges);
-        live->in = list_units(&walk, walk.visits[block].in_pieces, &latest);
-        live->out = list_units(&walk, walk.visits[block].out_pieces, &latest);
+        extend(&walk, &live->in, walk.visits[block].in_pieces, &latest);
+        extend(&walk, &live->out, walk.visits[block].out_pieces, &latest);
     }
-    arena_release(analysis->scratch, mark);
+    arena_release(scratch, mark);
 }
 
 void compute_liveness(MachineFunction *machine) {
@@ -245,16 +273,14 @@ void compute_liveness(MachineFunction *machine) {
     machine->liveness = NEW(machine->arena, Liveness);
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
         machine->liveness->blocks[edges] = NEW_ARRAY(machine->arena, LiveUnits, block_count);
-    machine->liveness->pending = NEW_UNSET(machine->arena, uint32_t, block_count);
     if (block_count == 1)
         return;
 
     Arena *scratch = &machine->compilation->scratch;
     ArenaMark mark = arena_mark(scratch);
     Analysis analysis = {.machine = machine,
-                         .scratch = scratch,
+                         .itinerary = itinerary_new(scratch),
                          .units = NEW_ARRAY(scratch, UnitNotes, machine->unit_banks.count)};
-    PUSH(scratch, analysis.events, (Event){0});
     for (uint32_t number = 0; number < block_count; number++) {
         const MachineBlock *block = &machine->blocks.items[number];
         for (uint32_t index = 0; index < block->code.count; index++) {
@@ -266,37 +292,27 @@ void compute_liveness(MachineFunction *machine) {
             note_results(&analysis, number, instruction);
         }
     }
+    for (Unit unit = 1; unit < machine->unit_banks.count; unit++)
+        if (analysis.units[unit].first_event)
+            PUSH(scratch, analysis.itinerary->travellers[unit_edges(machine, unit)],
+                 (Traveller){unit, analysis.units[unit].home, analysis.units[unit].first_event});
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
-        find_live_units(&analysis, edges);
+        add_travellers(machine, analysis.itinerary, edges);
     arena_release(scratch, mark);
 }
 
-/* A late unit joins its lists at their ends, which shows where it has been. */
-static bool add_once(Arena *arena, Ids *units, Unit unit) {
-    if (units->count && LAST(*units) == unit)
-        return false;
-    PUSH(arena, *units, unit);
-    return true;
-}
-
-/* Returns whether the unit is newly alive at the block's start. */
-static bool enter(Arena *arena, LiveUnits *live, Unit unit, bool is_after_home, bool to_end) {
-    return (!to_end || add_once(arena, &live->out, unit)) && is_after_home &&
-           add_once(arena, &live->in, unit);
-}
-
 void keep_alive(MachineFunction *machine, Unit unit, uint32_t home, uint32_t block, bool to_end) {
-    EdgeSet edges = unit_edges(machine, unit);
-    LiveUnits *blocks = machine->liveness->blocks[edges];
-    uint32_t *pending = machine->liveness->pending, count = 0;
-    if (block >= home && enter(machine->arena, &blocks[block], unit, block > home, to_end))
-        pending[count++] = block;
-    while (count) {
-        Ids predecessors = machine->blocks.items[pending[--count]].predecessors[edges];
-        for (uint32_t index = 0; index < predecessors.count; index++) {
-            uint32_t from = predecessors.items[index];
-            if (from >= home && enter(machine->arena, &blocks[from], unit, from > home, true))
-                pending[count++] = from;
-        }
-    }
+    if (!machine->liveness->late)
+        machine->liveness->late = itinerary_new(machine->arena);
+    Itinerary *late = machine->liveness->late;
+    Travellers *travellers = &late->travellers[unit_edges(machine, unit)];
+    if (!travellers->count || LAST(*travellers).unit != unit)
+        PUSH(late->arena, *travellers, (Traveller){unit, home + 1, 0});
+    add_event(late, &LAST(*travellers).first_event, block, to_end ? READ_AT_END : READ_AT_START);
+}
+
+void update_liveness(MachineFunction *machine) {
+    for (EdgeSet edges = 0; machine->liveness->late && edges < EDGE_SET_COUNT; edges++)
+        add_travellers(machine, machine->liveness->late, edges);
+    machine->liveness->late = NULL;
 }

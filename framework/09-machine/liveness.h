@@ -7,7 +7,7 @@
 #include "09-machine/machine.h"
 
 /* What is alive in one block, of the units that follow one set of edges. Sets may share their
- * items, so only `keep_alive` changes them. */
+ * items, so they are never changed in place. */
 typedef struct LiveUnits {
     Ids in;  /* without the results of its phis */
     Ids out; /* with what the phis of its successor read */
@@ -15,15 +15,16 @@ typedef struct LiveUnits {
 
 typedef struct Liveness {
     LiveUnits *blocks[EDGE_SET_COUNT];
-    uint32_t *pending; /* room for all blocks, for a walk over them */
+    struct Itinerary *late; /* what `keep_alive` has been told, or NULL */
 } Liveness;
 
 /* Sets machine->liveness, in time that is linear in the code and the sets. A unit may be defined
  * more than once; it is never live into the first block that defines it, or an earlier one. */
 void compute_liveness(MachineFunction *machine);
-/* Makes a unit that is defined in block `home` alive up to the start or the end of another. All
- * calls for one unit must be made together. */
+/* Makes a unit that is defined in block `home`, and is in no set, alive up to the start or the end
+ * of another. All calls for one unit must be made together. The sets change with the update. */
 void keep_alive(MachineFunction *machine, Unit unit, uint32_t home, uint32_t block, bool to_end);
+void update_liveness(MachineFunction *machine);
 
 static inline LiveUnits *live_units(const MachineFunction *machine, uint32_t block, EdgeSet edges) {
     return &machine->liveness->blocks[edges][block];

@@ -323,6 +323,7 @@ void share_among_blocks(Constants *constants, const CgenDemand *budget) {
     hoisting.steps_left = INT64_MAX;
     for (uint32_t index = 0; index < joins.count; index++)
         clear_edges(&hoisting, block_at(&hoisting, joins.items[index]));
+    update_liveness(machine);
     for (uint32_t block = 0; block < machine->blocks.count; block++)
         update_block(&hoisting, block);
     for (uint32_t index = 0; index < constants->settings.count; index++)
