@@ -145,3 +145,20 @@ define amdgpu_kernel void @product(ptr addrspace(1) %out, ptr addrspace(1) %left
   store <8 x float> %d, ptr addrspace(1) %out.at
   ret void
 }
+
+; llc does this with packed operations on bfloats, which take inline constants.
+; LAUNCH: pairs --global-size 32 --local-size 32 f32[64] f32[64]:0,1,...
+; EXPECT 0: [max(i * 0.5 + 1, 4) for i in range(64)]
+define amdgpu_kernel void @pairs(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %x.at = getelementptr <2 x float>, ptr addrspace(1) %in, i32 %id
+  %x = load <2 x float>, ptr addrspace(1) %x.at
+  %short = fptrunc <2 x float> %x to <2 x bfloat>
+  %half = fmul <2 x bfloat> %short, splat (bfloat 0.5)
+  %sum = fadd <2 x bfloat> %half, splat (bfloat 1.0)
+  %most = call <2 x bfloat> @llvm.maxnum.v2bf16(<2 x bfloat> %sum, <2 x bfloat> splat (bfloat 4.0))
+  %y = fpext <2 x bfloat> %most to <2 x float>
+  %out.at = getelementptr <2 x float>, ptr addrspace(1) %out, i32 %id
+  store <2 x float> %y, ptr addrspace(1) %out.at
+  ret void
+}
