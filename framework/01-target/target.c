@@ -140,6 +140,9 @@ const char *target_missing_feature(const Target *target, uint32_t requirement, b
         &TARGET_RECORDS(target, CgenRequirement, CGEN_SECTION_REQUIREMENTS)[requirement];
     const CgenFeature *features = TARGET_RECORDS(target, CgenFeature, CGEN_SECTION_FEATURES);
     for (uint32_t i = 0; i < target_count(target, CGEN_SECTION_FEATURES); i++) {
+        /* What a description has withdrawn asks for a feature both on and off. */
+        if (feature_set_has(&record->present, i) && feature_set_has(&record->absent, i))
+            return NULL;
         *is_unwanted = feature_set_has(&target->features, i);
         if (feature_set_has(*is_unwanted ? &record->absent : &record->present, i))
             return target_text(target, features[i].name);

@@ -122,6 +122,9 @@ static void require_intrinsic(const Selector *selector, uint32_t operation) {
         return;
     bool is_unwanted = false;
     const char *feature = target_missing_feature(target, requirement, &is_unwanted);
+    if (!feature)
+        fail(selector->compilation, selector->machine->location, "%s does not have 'llvm.%s'",
+             target_processor_name(target), operator_name(selector->compilation, operation));
     fail(selector->compilation, selector->machine->location,
          "'llvm.%s' needs a processor %s the feature '%s', which %s is not",
          operator_name(selector->compilation, operation), is_unwanted ? "without" : "with", feature,
