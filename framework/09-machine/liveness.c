@@ -186,10 +186,13 @@ static uint32_t take_pending(Walk *walk) {
     return walk->latest_pending;
 }
 
+/* Neighbouring sets share their pieces as long as they are equal. */
 static uint32_t add_piece(Walk *walk, Piece piece) {
     if (!piece.units)
         return piece.next;
-    PUSH(&walk->machine->compilation->scratch, walk->pieces, piece);
+    const Piece *last = &LAST(walk->pieces);
+    if (last->units != piece.units || last->first != piece.first || last->next != piece.next)
+        PUSH(&walk->machine->compilation->scratch, walk->pieces, piece);
     return walk->pieces.count - 1;
 }
 
@@ -213,11 +216,12 @@ static void walk_back(Walk *walk, uint32_t first) {
     }
 }
 
+/* Piece 0 alone has no units. */
 static bool same_pieces(const Piece *pieces, uint32_t left, uint32_t right) {
-    for (; left && right; left = pieces[left].next, right = pieces[right].next)
+    for (; left != right; left = pieces[left].next, right = pieces[right].next)
         if (pieces[left].units != pieces[right].units || pieces[left].first != pieces[right].first)
             return false;
-    return left == right;
+    return true;
 }
 
 typedef struct Extension {
