@@ -20,6 +20,14 @@ static inline Operand word_of(Operand operand, uint32_t word) {
     return operand;
 }
 
+static inline bool reads_unit(const MachineInstruction *instruction, Unit unit) {
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (is_virtual_source(operand) && operand->id == unit)
+            return true;
+    }
+    return false;
+}
+
 static inline void append(MachineFunction *machine, Code *code,
                           const MachineInstruction *instruction) {
     PUSH(scratch_of(machine), *code, *instruction);

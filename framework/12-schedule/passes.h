@@ -1,4 +1,4 @@
-/* The two ways in which a block is reordered before allocation. Both say whether they changed
+/* The ways in which a block is reordered before allocation. All say whether they changed
  * it, and leave it to the caller to measure it again. */
 #ifndef CGEN_SCHEDULE_PASSES_H
 #define CGEN_SCHEDULE_PASSES_H
@@ -24,6 +24,9 @@ typedef struct Hoisted {
 /* Starts loads early, as far as the live units stay within the budget. */
 Hoisted hoist_loads(MachineFunction *machine, uint32_t block, const CgenDemand *budget,
                     UnitNumbers *units);
+
+/* Fills the waits for operands with later arithmetic, in so many more units than the peak. */
+bool interleave(MachineFunction *machine, uint32_t block, CgenDemand room, UnitNumbers *units);
 
 /* Whether a later source of the instruction has the same unit. */
 static inline bool is_read_later(const MachineInstruction *instruction, const Operand *source,

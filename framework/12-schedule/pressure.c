@@ -255,33 +255,24 @@ static bool improve_region(Sweeper *sweeper, const CgenDemand *goal, CgenDemand 
     return least < first;
 }
 
+typedef struct Aim {
+    uint32_t bank;
+    const CgenDemand *goal;
+    CgenDemand live; /* at the start of the next region */
+} Aim;
+
+static bool lower_in_region(void *data, const Steps *steps, Range range, UnitNumbers *units,
+                            uint32_t *order) {
+    Aim *aim = data;
+    Sweeper sweeper = {.region = make_region(steps, range, units),
+                       .steps = steps->items + range.first,
+                       .bank = aim->bank,
+                       .arena = scratch_of(steps->machine)};
+    return improve_region(&sweeper, aim->goal, &aim->live, order);
+}
+
 bool lower_pressure(MachineFunction *machine, uint32_t block, uint32_t bank, const CgenDemand *goal,
                     UnitNumbers *units) {
-    Arena *arena = &machine->compilation->scratch;
-    Steps steps = find_steps(machine, &machine->blocks.items[block]);
-    uint32_t *order = NEW_ARRAY(arena, uint32_t, steps.count);
-    CgenDemand live = live_at_start(machine, block);
-    bool has_changed = false;
-    for (Range range = {0, 0}; range.end < steps.count; range.first = range.end) {
-        bool is_barrier = steps.items[range.end++].kind == STEP_BARRIER;
-        while (!is_barrier && range.end < steps.count &&
-               steps.items[range.end].kind != STEP_BARRIER)
-            range.end++;
-        FOR_EACH_IN(range, step) {
-            order[step] = step - range.first;
-        }
-        ArenaMark mark = arena_mark(arena);
-        Sweeper sweeper = {.region = make_region(&steps, range, units),
-                           .steps = steps.items + range.first,
-                           .bank = bank,
-                           .arena = arena};
-        has_changed |= improve_region(&sweeper, goal, &live, order + range.first);
-        arena_release(arena, mark);
-        FOR_EACH_IN(range, step) {
-            order[step] += range.first;
-        }
-    }
-    if (has_changed)
-        reorder_steps(&steps, order);
-    return has_changed;
+    Aim aim = {bank, goal, live_at_start(machine, block)};
+    return reorder_regions(machine, block, units, lower_in_region, &aim);
 }

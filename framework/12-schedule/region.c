@@ -142,3 +142,29 @@ Region make_region(const Steps *steps, Range range, UnitNumbers *units) {
     units->first += builder.region.links.count;
     return builder.region;
 }
+
+bool reorder_regions(MachineFunction *machine, uint32_t block, UnitNumbers *units, Reorder *reorder,
+                     void *data) {
+    Arena *arena = scratch_of(machine);
+    Steps steps = find_steps(machine, &machine->blocks.items[block]);
+    uint32_t *order = NEW_ARRAY(arena, uint32_t, steps.count);
+    bool has_changed = false;
+    for (Range range = {0, 0}; range.end < steps.count; range.first = range.end) {
+        bool is_barrier = steps.items[range.end++].kind == STEP_BARRIER;
+        while (!is_barrier && range.end < steps.count &&
+               steps.items[range.end].kind != STEP_BARRIER)
+            range.end++;
+        FOR_EACH_IN(range, step) {
+            order[step] = step - range.first;
+        }
+        ArenaMark mark = arena_mark(arena);
+        has_changed |= reorder(data, &steps, range, units, order + range.first);
+        arena_release(arena, mark);
+        FOR_EACH_IN(range, step) {
+            order[step] += range.first;
+        }
+    }
+    if (has_changed)
+        reorder_steps(&steps, order);
+    return has_changed;
+}

@@ -32,4 +32,12 @@ typedef struct Region {
 /* The result lies in the scratch arena. */
 Region make_region(const Steps *steps, Range range, UnitNumbers *units);
 
+/* May change `order`, which lists a region's steps as they stand. Returns whether it has. */
+typedef bool Reorder(void *data, const Steps *steps, Range range, UnitNumbers *units,
+                     uint32_t *order);
+/* Hands over the block's regions in turn; a barrier is one of its own. Returns whether any changed.
+ */
+bool reorder_regions(MachineFunction *machine, uint32_t block, UnitNumbers *units, Reorder *reorder,
+                     void *data);
+
 #endif

@@ -3,6 +3,7 @@
  * that results is then the budget within which constants are shared and loads move up. Where the
  * waves would still mostly wait, some are given up for more loads in flight. */
 #include "12-schedule/schedule.h"
+#include "02-encoding/encoding.h"
 #include "12-schedule/constants.h"
 
 #include <glib.h>
@@ -10,6 +11,8 @@
 
 /* Of the square of the time, so about a sixth of it. */
 static const double CLEAR_GAIN = 0.7;
+
+enum { FEWEST_WAITS = 8 };
 
 typedef struct Scheduler {
     MachineFunction *machine;
@@ -201,6 +204,59 @@ static void trade_waves_for_loads(Scheduler *scheduler, const Work *work, CgenDe
         put_back(machine, work->starved.items[index], &before[index]);
 }
 
+/* Whether the block often waits for the instruction just before, and either no other wave can fill
+ * that time or a partner could share the instruction. */
+static bool is_worth_interleaving(const MachineFunction *machine, const Code *code,
+                                  uint32_t waves) {
+    uint32_t waits = 0;
+    for (uint32_t index = 1; index < code->count; index++) {
+        const MachineInstruction *earlier = &code->items[index - 1];
+        if (is_pseudo(earlier) || !earlier->operand_count ||
+            !is_virtual_result(earlier->operands) ||
+            !reads_unit(earlier + 1, earlier->operands->id))
+            continue;
+        uint32_t latency = latency_of(machine, earlier);
+        waits += latency > 1 &&
+                 (waves < 2 * latency ||
+                  (machine->allocation->rules.pair_banks &&
+                   operation_pairs(machine->compilation->target, earlier->operation, false)));
+    }
+    return waits >= FEWEST_WAITS && waits * 4 >= code->count;
+}
+
+static bool has_slow_arithmetic(const MachineFunction *machine) {
+    const CgenLatency *latencies = machine->allocation->rules.latencies;
+    uint32_t count = 0;
+    while (count < CGEN_LATENCY_LIMIT && latencies[count].instructions > 1)
+        count++;
+    return count && (count == CGEN_LATENCY_LIMIT || !latencies[count].instructions);
+}
+
+static void interleave_everywhere(Scheduler *scheduler, const CgenDemand *limit) {
+    MachineFunction *machine = scheduler->machine;
+    RegisterSet within;
+    uint32_t waves = occupancy_at(machine, limit, &within);
+    CgenDemand budget = with_slack(*limit, 3);
+    for (uint32_t block = 0; block < machine->blocks.count; block++) {
+        const Code *code = &machine->blocks.items[block].code;
+        const CgenDemand *peak = &machine->allocation->blocks[block].peak;
+        if (code->count < 2 * FEWEST_WAITS || !is_worth_interleaving(machine, code, waves))
+            continue;
+        CgenDemand room, most;
+        for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
+            room.units[bank] = budget.units[bank] - MIN(budget.units[bank], peak->units[bank]);
+            most.units[bank] = MAX(limit->units[bank], peak->units[bank]);
+        }
+        ArenaMark mark = arena_mark(scheduler->arena);
+        Code before = copy_code(scheduler->arena, code);
+        if (interleave(machine, block, room, &scheduler->units))
+            measure_block(machine, block);
+        if (exceeds(peak, &most))
+            put_back(machine, block, &before);
+        arena_release(scheduler->arena, mark);
+    }
+}
+
 /* Registers that would have to be saved are not worth an earlier load or a shared constant. */
 static CgenDemand spare_registers(const MachineFunction *machine) {
     CgenDemand peak = function_demand(machine).peak, limit = budget_at(machine, &peak);
@@ -231,4 +287,6 @@ void schedule(Compilation *compilation) {
     Work work = hoist_everywhere(&scheduler, &limit);
     if (work.starved.count)
         trade_waves_for_loads(&scheduler, &work, limit);
+    if (has_slow_arithmetic(machine))
+        interleave_everywhere(&scheduler, &limit);
 }

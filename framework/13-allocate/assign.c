@@ -131,14 +131,6 @@ static bool takes_over_last_source(const Assigner *assigner, const MachineInstru
                                                     end_of_life(&assigner->plan, result->id));
 }
 
-static bool reads_unit(const MachineInstruction *instruction, Unit unit) {
-    FOR_EACH_OPERAND(instruction, operand) {
-        if (is_virtual_source(operand) && operand->id == unit)
-            return true;
-    }
-    return false;
-}
-
 /* Leaves out the bank of an earlier result with which this one could be issued, if others are free.
  */
 static Mask registers_for_pairing(Assigner *assigner, const MachineInstruction *instruction,
