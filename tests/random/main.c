@@ -104,6 +104,7 @@ static _Noreturn void work(const Trial *trial, int job, GBytes *source) {
     char *folder = g_dir_make_tmp("random-programs-XXXXXX", NULL);
     if (!folder || g_chdir(folder))
         quit("cannot make a temporary folder");
+    g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", true); /* which makes a crash of llc slow */
     run_programs(trial, job, source);
     remove_folder(folder);
     _exit(0);

@@ -67,7 +67,7 @@ char *compile_with_llc(const Program *programs, int count, GBytes **code) {
     g_string_replace(module, "\"amdgpu-num-", "\"unused-", 0);
     write_module(module);
     char *complaint = run_tool("llc-22 -O1 -mtriple=amdgcn-amd-amdhsa -mcpu=%s -mattr=%s "
-                               "-disable-symbolication -filetype=obj module.ll -o llc.o",
+                               "-filetype=obj module.ll -o llc.o",
                                programs->chip->processor, programs->chip->features);
     if (complaint || (complaint = run_tool("ld.lld-22 -shared llc.o -o llc.hsaco")))
         return complaint;

@@ -209,7 +209,7 @@ Program generate_program(uint64_t seed, int scale) {
     declare_lds(g, "exchange", 4);
     /* llc compiles those with lane operations too, which takes longer than all the rest. */
     int size =
-        scale * (allows(g, TRAIT_LANES) ? ONE_OF(g, 40, 60, 90) : ONE_OF(g, 40, 60, 90, 130, 260));
+        scale * (allows(g, TRAIT_LANES) ? ONE_OF(g, 40, 60, 90) : ONE_OF(g, 40, 60, 90, 130, 230));
     if (allows(g, TRAIT_CALL)) {
         choose_signature(g);
         for (int count = ONE_OF(g, 1, 1, 2, MOST_CALLEES); count > 0; count--)

@@ -5,9 +5,16 @@
 #include "../alu/alu.h"
 #include "../launch/launch.h"
 
+enum { MEANING_COUNT = 509 };
+
+typedef struct Meaning {
+    uint32_t id;
+    const Operation *operation;
+} Meaning;
+
 typedef struct Decoder {
-    const Instruction **instructions;            /* by word of the code */
-    const Operation *operations[UINT16_MAX + 1]; /* by the host's number, once found */
+    const Instruction **instructions; /* by word of the code */
+    Meaning meanings[MEANING_COUNT];  /* a cache by the host's number, as matching names is slow */
     int32_t attribute_ids[ATTRIBUTE_COUNT];
     uint32_t sgprs_used;
     uint32_t hidden_sgprs_used;
@@ -134,10 +141,10 @@ static void add_attribute(const Decoder *decoder, Instruction *instruction, Cgen
 
 static void give_meaning(Run *run, Instruction *instruction, const CgenInstruction *decoded) {
     const Operation *added = find_added_operation(run, instruction, decoded);
-    const Operation **own = &run->decoder->operations[decoded->operation];
-    if (!added && !*own)
-        *own = find_operation(instruction->name);
-    const Operation *operation = added ? added : *own;
+    Meaning *own = &run->decoder->meanings[decoded->operation % MEANING_COUNT];
+    if (!added && (!own->operation || own->id != decoded->operation))
+        *own = (Meaning){decoded->operation, find_operation(instruction->name)};
+    const Operation *operation = added ? added : own->operation;
     if (!operation)
         fail(run, "the simulator does not know what %s does", instruction->name);
     instruction->operation = operation;
