@@ -24,14 +24,6 @@ fail_hook(CgenContext *context, CgenLocation location, const char *format, ...) 
     longjmp(compilation_of(context)->failure, 1);
 }
 
-__attribute__((format(printf, 3, 4))) static void warn(CgenContext *context, CgenLocation location,
-                                                       const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    report_list(compilation_of(context), SEVERITY_WARNING, location, format, arguments);
-    va_end(arguments);
-}
-
 static int32_t find(CgenContext *context, CgenNameKind kind, const char *name) {
     return target_find(compilation_of(context)->target, kind, name);
 }
@@ -58,7 +50,6 @@ static const CgenHost host_services = {
     .size = sizeof host_services,
     .allocate = allocate,
     .fail = fail_hook,
-    .warn = warn,
     .find = find,
     .parameter = parameter,
     .processor = processor,

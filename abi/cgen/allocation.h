@@ -6,9 +6,9 @@
 #ifndef CGEN_ABI_ALLOCATION_H
 #define CGEN_ABI_ALLOCATION_H
 
-#include <cgen/description.h>
 #include <cgen/instruction.h>
 
+/* The registers of bank N are numbered from 256 N on. */
 enum { CGEN_BANK_LIMIT = 3, CGEN_REGISTER_LIMIT = 1024 };
 
 /* Register N is bit N % 64 of word N / 64. */
@@ -25,7 +25,14 @@ static inline void cgen_set_add(CgenRegisterSet *set, uint32_t first, uint32_t c
         set->words[number / 64] |= UINT64_C(1) << number % 64;
 }
 
-/* How many values of 32 bits are alive at once, by bank of the description. */
+enum { CGEN_TRAIT_WORDS = 3 };
+
+/* Trait N, as `find` numbers it, is bit N % 64 of word N / 64. */
+typedef struct CgenTraitSet {
+    uint64_t words[CGEN_TRAIT_WORDS];
+} CgenTraitSet;
+
+/* How many units are alive at once, by bank of the description. */
 typedef struct CgenDemand {
     uint32_t units[CGEN_BANK_LIMIT];
 } CgenDemand;
@@ -38,7 +45,9 @@ typedef struct CgenLatency {
 
 enum { CGEN_LATENCY_LIMIT = 8 };
 
+/* What a function may use. It is the host's, and a hook sets only the members that it knows. */
 typedef struct CgenRegisterRules {
+    uint32_t size;
     CgenRegisterSet usable; /* values are spilled until they fit these */
     CgenRegisterSet costly; /* the function has to save these if it touches them */
     /* Registers that are not usable, and that only an instruction glued to the writer reads. A
@@ -63,7 +72,8 @@ typedef struct CgenRegisterRules {
 
 /* The room that a function's spilled values need. */
 typedef struct CgenSpillArea {
-    uint32_t scalar_slots, lane_slots; /* in words */
+    uint32_t size;
+    uint32_t scalar_slots, lane_slots; /* of one register each */
     /* The per-lane registers that hold the scalars' slots, and so change in inactive lanes too. No
      * call destroys them. There is at least one, but they may not hold all the slots. */
     const uint32_t *whole_wave;
@@ -71,17 +81,18 @@ typedef struct CgenSpillArea {
     CgenRegisterSet used; /* all that the function's instructions name or destroy */
 } CgenSpillArea;
 
+/* `rules`, `move`, `spill` and `reload` are required, and `swap` and `pair` if the rules say so. */
 typedef struct CgenAllocationHooks {
     uint32_t size;
     /* Fills in zeroed rules for the current function, before any other of these hooks. Where banks
      * share a register file, the demand tells how to divide it. */
     void (*rules)(CgenContext *, const CgenDemand *, CgenRegisterRules *);
     /* How many waves can run at once at this demand. Sets `within` to all the usable registers that
-     * can be had without losing one of them. */
+     * can be had without losing one of them. By default: one, and all. */
     uint32_t (*occupancy)(CgenContext *, const CgenDemand *, CgenRegisterSet *within);
 
-    /* Copies registers of any bank, or an immediate of one or two words, to registers that overlap
-     * none of them. */
+    /* Copies registers of any bank, or an immediate, to registers that overlap none of them. An
+     * immediate has 32 bits for each of one or two registers, which a wider one extends by sign. */
     void (*move)(CgenContext *, CgenOperand to, CgenOperand from);
     /* Exchanges two registers of one bank. */
     void (*swap)(CgenContext *, CgenOperand, CgenOperand);

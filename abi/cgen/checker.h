@@ -23,6 +23,7 @@ struct CgenCheck {
     void (*report)(CgenCheck *, bool is_error, CgenLocation, const char *message);
 };
 
+/* The ability of a checker. */
 typedef struct CgenChecker {
     uint32_t size;
     /* Returns false, and reports nothing, if the code object is not of this checker's family. */

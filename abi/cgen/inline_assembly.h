@@ -5,6 +5,7 @@
 
 #include <cgen/instruction.h>
 
+/* What one code of a constraint accepts. */
 typedef struct CgenConstraintCode {
     const char *code; /* one letter, or the two that follow a `^` */
     uint32_t banks;   /* bit N if it takes registers of bank N */
@@ -12,6 +13,7 @@ typedef struct CgenConstraintCode {
     bool (*takes)(int64_t value, uint32_t bits);
 } CgenConstraintCode;
 
+/* A family without these refuses inline assembly. One that has them needs them all. */
 typedef struct CgenInlineAssemblyHooks {
     uint32_t size;
     const CgenConstraintCode *codes; /* ended by one without a code */

@@ -8,6 +8,7 @@
 
 #include <cgen/plugin.h>
 
+/* Which of an operand's members count, and what they mean. */
 typedef enum CgenOperandKind {
     CGEN_OPERAND_NONE = 0,      /* an optional register that is left out */
     CGEN_OPERAND_REGISTER = 1,  /* `size` registers from number `id`; all banks share one count */
@@ -20,6 +21,7 @@ typedef enum CgenOperandKind {
     CGEN_OPERAND_VIRTUAL = 6,
 } CgenOperandKind;
 
+/* What is done to a source as it is read, and how it is written. */
 typedef enum CgenModifier {
     CGEN_MODIFIER_NEGATE = 1 << 0,
     CGEN_MODIFIER_ABSOLUTE = 1 << 1,
@@ -39,15 +41,17 @@ typedef enum CgenOperandFlag {
     CGEN_OPERAND_CLOBBER = 1 << 4,  /* registers that are destroyed; never with DEFINE */
 } CgenOperandFlag;
 
+/* A plain value; CgenOperandKind explains `id` and `value`. */
 typedef struct CgenOperand {
     uint8_t kind;      /* CgenOperandKind */
-    uint8_t size;      /* in registers of 32 bits */
+    uint8_t size;      /* in registers */
     uint8_t modifiers; /* CgenModifier */
     uint8_t flags;     /* CgenOperandFlag */
     uint32_t id;
     int64_t value;
 } CgenOperand;
 
+/* What later passes must respect. The bits from 12 on are the host's own. */
 typedef enum CgenInstructionFlag {
     CGEN_INSTRUCTION_PAIRED = 1 << 0,    /* encoded and issued together with the next one */
     CGEN_INSTRUCTION_GLUED = 1 << 1,     /* scheduling keeps it straight after the one before */
@@ -58,9 +62,10 @@ typedef enum CgenInstructionFlag {
     CGEN_INSTRUCTION_VERBATIM = 1 << 6,  /* the user wrote it: never changed or removed */
 } CgenInstructionFlag;
 
+/* Its operands belong to whoever made it. */
 typedef struct CgenInstruction {
-    uint16_t operation;
-    uint16_t form; /* the encoding; 0 asks for the shortest that takes the operands */
+    uint16_t operation; /* as `find` gives it, or a CgenPseudo */
+    uint16_t form;      /* the encoding; 0 asks for the shortest that takes the operands */
     uint16_t operand_count;
     uint16_t flags; /* CgenInstructionFlag */
     CgenOperand *operands;

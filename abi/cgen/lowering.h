@@ -19,10 +19,13 @@
 #define CGEN_CAST_FROM(bits) ((uint32_t)(bits)&0xffu)
 #define CGEN_CAST_TO(bits) ((uint32_t)(bits) >> 8)
 
+/* `is_legal` is required. */
 typedef struct CgenLoweringHooks {
     uint32_t size;
     /* Whether the machine has this operation on values; `operand` is the type of the first one.
-     * A type is legal if its PHI is, as i1, i32 and i64 must be. */
+     * A type is legal if its PHI is, as i1, i32 and i64 must be. The host builds the rest from
+     * i32's sums, products, logic, shifts, comparisons and selects, and from i64's sums, products
+     * and comparisons, so those must be legal too. */
     bool (*is_legal)(CgenContext *, CgenOperator, CgenType result, CgenType operand);
     /* Returns what replaces the instruction (any value, if it has no result), or 0 to decline.
      * Besides what `is_legal` refuses, it gets memory accesses, intrinsics, operators with
@@ -33,12 +36,13 @@ typedef struct CgenLoweringHooks {
     /* Likewise once the types are legal; memory accesses then have their `bytes`. */
     CgenValue (*lower)(CgenContext *, const CgenNode *);
     /* Whether an ATOMIC or a COMPARE_SWAP is one instruction. If not, it becomes a loop around a
-     * compare-and-swap of at least a word. */
+     * compare-and-swap of at least a word. By default it is one. */
     bool (*is_native_atomic)(CgenContext *, const CgenNode *);
     /* Builds the condition under which such an access goes to memory that no other thread sees,
-     * and is to be a plain load and store. It is mostly a constant. */
+     * and is to be a plain load and store. It is mostly a constant, and by default false. */
     CgenValue (*is_unshared)(CgenContext *, const CgenNode *);
-    /* Whether calls pass two 16-bit elements of a vector in one word, or each in its own. */
+    /* Whether calls pass two 16-bit elements of a vector in one word, or each in its own. By
+     * default they do. */
     bool (*passes_pairs)(CgenContext *);
     /* A result of more registers than this is stored through a hidden first parameter. */
     uint32_t result_words;

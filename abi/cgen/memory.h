@@ -5,6 +5,7 @@
 
 #include <cgen/ir.h>
 
+/* In place of the number of an address space. */
 #define CGEN_NO_SPACE UINT32_MAX
 
 /* Two loads or two stores of the same size, at constant offsets from one base. */
@@ -22,12 +23,13 @@ typedef struct CgenPairedAccess {
     uint32_t immediates[2];
 } CgenPairedAccess;
 
+/* `widest_access` is required. */
 typedef struct CgenMemoryHooks {
     uint32_t size;
     /* The space whose pointers reach the others, or CGEN_NO_SPACE. Accesses leave it wherever the
      * space that a pointer came from is known. */
     uint32_t generic_space;
-    /* Whether one byte can have an address in both spaces. */
+    /* Whether one byte can have an address in both spaces. By default it can. */
     bool (*may_alias)(uint32_t space, uint32_t other_space);
     /* Whether nothing writes the space while the program runs. */
     bool (*is_constant)(uint32_t space);
@@ -37,7 +39,7 @@ typedef struct CgenMemoryHooks {
     /* The most bytes, up to access.bytes, that one plain load or store moves at that alignment
      * between that space and that bank. */
     uint32_t (*widest_access)(CgenContext *, CgenAccess, CgenBankRole);
-    /* Whether one instruction can make both accesses, and if so, which. May be NULL. */
+    /* Whether one instruction can make both accesses, and if so, which. */
     bool (*pair)(CgenContext *, const CgenAccessPair *, CgenPairedAccess *);
     /* How many bytes of arrays with run-time indices the current function may hold in registers. */
     uint32_t (*array_budget)(CgenContext *);

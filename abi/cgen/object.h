@@ -8,6 +8,7 @@
 
 #include <cgen/ir.h>
 
+/* What a symbol is, and how the module uses it. */
 typedef enum CgenSymbolFlag {
     CGEN_SYMBOL_FUNCTION = 1 << 0,
     CGEN_SYMBOL_DEFINED = 1 << 1,
@@ -21,10 +22,11 @@ typedef enum CgenSymbolFlag {
 
 /* A symbol of the module, as it was before the first function was compiled. */
 typedef struct CgenSymbolSummary {
+    uint32_t size;
     const char *name; /* in the object */
     CgenLocation location;
     uint32_t flags; /* CgenSymbolFlag */
-    uint64_t size;  /* of a variable */
+    uint64_t bytes; /* of a variable */
     uint32_t alignment, space;
     CgenSymbol aliasee; /* what an alias stands for, else 0 */
     /* What the body or the initialiser names, each once. The first `callee_count` are called. */
@@ -34,6 +36,7 @@ typedef struct CgenSymbolSummary {
     const uint16_t *operators; /* the CgenOperators in the body, each once */
 } CgenSymbolSummary;
 
+/* The kinds of section. */
 typedef enum CgenContents {
     CGEN_CONTENTS_CODE = 0,
     CGEN_CONTENTS_CONSTANTS = 1,
@@ -55,6 +58,7 @@ typedef struct CgenObjectServices {
     uint32_t size;
     /* The module's symbols are numbered from 1 to below this. */
     uint32_t (*symbol_limit)(CgenContext *);
+    /* Lasts as long as the compilation. */
     const CgenSymbolSummary *(*summary)(CgenContext *, CgenSymbol);
     /* A module flag's value, or NULL. */
     const char *(*module_flag)(CgenContext *, const char *name);
@@ -70,6 +74,7 @@ typedef struct CgenObjectServices {
     /* A symbol's name as assembly spells it. */
     const char *(*spelling)(CgenContext *, CgenSymbol);
 
+    /* The host's, for the family to fill in. */
     CgenObjectHeader *(*header)(CgenContext *);
     /* Makes the usual section of a kind the current one, and prints that. */
     void (*enter_section)(CgenContext *, CgenContents);
@@ -85,7 +90,8 @@ typedef struct CgenObjectServices {
     /* Adds a record to the note section, whichever is current. */
     void (*add_note)(CgenContext *, const char *owner, uint32_t type, const void *bytes,
                      size_t count);
-    /* Tells the host's caller how much of something a kernel needs. The name is copied. */
+    /* Tells the host's caller how much of something a kernel needs. The name is copied. For a
+     * report, "occupancy_by_X" after "occupancy" is the waves that X alone would allow. */
     void (*report_resource)(CgenContext *, CgenSymbol kernel, const char *name, uint64_t value);
 } CgenObjectServices;
 

@@ -8,6 +8,7 @@
 #include <cgen/machine.h>
 #include <cgen/object.h>
 
+/* How a relocation's value comes from its symbol's address and its addend. */
 typedef enum CgenRelocationFlag {
     CGEN_RELOCATION_RELATIVE = 1 << 0, /* less the address of the field */
     CGEN_RELOCATION_TABLE = 1 << 1,    /* of the symbol's slot in the global offset table */
@@ -21,7 +22,9 @@ typedef struct CgenRelocation {
     uint8_t flags; /* CgenRelocationFlag */
 } CgenRelocation;
 
+/* The registers in a function's code. */
 typedef struct CgenRegisterUse {
+    uint32_t size;
     CgenRegisterSet named;   /* by any operand other than a call's clobber */
     CgenRegisterSet written; /* defined or clobbered */
 } CgenRegisterUse;
@@ -35,7 +38,7 @@ typedef struct CgenCodeLayout {
 } CgenCodeLayout;
 
 /* Reads the rest of a directive. Each function fails if it does not find what it reads, and the
- * assembler then goes on with the next line. */
+ * assembler then goes on with the next line. Texts last until the directive has been read. */
 typedef struct CgenDirectiveReader {
     uint32_t size;
     CgenLocation (*location)(CgenContext *);
@@ -48,28 +51,33 @@ typedef struct CgenDirectiveReader {
 
 /* A name in an assembler's expression that may be the family's, with any arguments. */
 typedef struct CgenBuiltin {
+    uint32_t size;
     const char *name;
     const int64_t *arguments;
     uint32_t argument_count;
     const CgenRegisterSet *named; /* the registers that the instructions so far have named */
 } CgenBuiltin;
 
+/* `begin_module`, `prologue` and `epilogue` are required. */
 typedef struct CgenProgramHooks {
     uint32_t size;
     const CgenRelocation *relocations; /* by ELF number */
     uint32_t relocation_count;
-    uint32_t rebase_relocation; /* the loader's type that adds the load address to the addend */
-    uint32_t filler;            /* the word that pads code */
+    /* The loader's type that adds the load address to the addend; 0 if there is no loadable form.
+     */
+    uint32_t rebase_relocation;
+    uint32_t filler; /* the word that pads code */
 
     /* Fills in the header. Symbols have their summaries. */
     void (*begin_module)(CgenContext *);
-    /* Whether the variables of an address space lie in the object file. */
+    /* Whether the variables of an address space lie in the object file. By default all do. */
     bool (*is_stored)(CgenContext *, uint32_t space);
     /* Once registers are assigned: emits what goes first in the function, and then what goes
      * before the last instruction of each block that has no successor. A kernel saves nothing, and
      * is told of no register. */
     void (*prologue)(CgenContext *, const CgenRegisterUse *);
     void (*epilogue)(CgenContext *, const CgenInstruction *last);
+    /* Of the current function. By default it is aligned to four bytes, and has no anchor. */
     CgenCodeLayout (*code_layout)(CgenContext *);
     /* May emit finished code for the function's address. Block 0 then starts at the next multiple
      * of the alignment. */
@@ -94,7 +102,8 @@ typedef struct CgenProgramHooks {
     void (*join_module)(CgenContext *, const CgenContext *main);
 
     /* The assembler reads its input several times, and starts each time with an empty object.
-     * These two frame one reading. The second fills in the header. */
+     * These two frame one reading. The second fills in the header, and is by default
+     * `begin_module`. */
     void (*begin_assembly)(CgenContext *);
     void (*end_assembly)(CgenContext *);
     /* These return false for a name that is not the family's. */

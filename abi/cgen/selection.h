@@ -14,13 +14,14 @@
 #include <cgen/ir.h>
 #include <cgen/machine.h>
 
+/* For the hooks `complete`, `steps`, `select` and `enter`. */
 typedef struct CgenSelectionServices {
     uint32_t size;
     /* The units, in the value's bank, that the code for a value must define. */
     CgenOperand (*result)(CgenContext *, CgenValue);
     /* Whether any instruction reads the value that is being selected. */
     bool (*is_used)(CgenContext *, CgenValue);
-    /* `count` words of a value from word `first` on, or all of it if `count` is 0: units in
+    /* `count` registers of a value from number `first` on, or all of it if `count` is 0: units in
      * whichever bank they lie, or an immediate. */
     CgenOperand (*source)(CgenContext *, CgenValue, uint32_t first, uint32_t count);
     /* An operand as units in a bank of the description. Only what is uniform may leave a per-lane
@@ -35,6 +36,7 @@ typedef struct CgenSelectionServices {
     CgenValue (*previous)(CgenContext *, CgenValue);
 } CgenSelectionServices;
 
+/* Whether lanes may hold different values. */
 typedef enum CgenUniformity {
     CGEN_AS_OPERANDS = 0,
     CGEN_ALWAYS_DIVERGENT = 1,
@@ -73,14 +75,17 @@ typedef struct CgenSourceStep {
     CgenOperand attributes[4];
 } CgenSourceStep;
 
+/* The room that `steps` has. */
 enum { CGEN_MAX_SOURCE_STEPS = 4 };
 
+/* `control`, `select` and `enter` are required. A target with lanes needs `uniformity` too. */
 typedef struct CgenSelectionHooks {
     uint32_t size;
     uint32_t active_lanes; /* the number of the register that holds their mask */
     uint32_t flag;         /* the number of the wave's condition flag */
     uint32_t tested_mask;  /* the number of the register whose mask a branch can test */
-    /* The operation that plays this part, or CGEN_NOT_FOUND. */
+    /* The operation that plays this part, or CGEN_NOT_FOUND; as for a part that is newer than the
+     * plugin. */
     int32_t (*control)(CgenContext *, CgenControl);
     /* Asked of parameters, calls, named registers, loads and atomics. */
     CgenUniformity (*uniformity)(CgenContext *, CgenValue);

@@ -13,6 +13,7 @@
 #define CGEN_ABILITY_SIMULATOR "simulator" /* a CgenSimulator */
 #define CGEN_ABILITY_SEMANTICS "semantics" /* a CgenSemanticsTable */
 
+/* Which of an argument's members count, and what they mean. */
 typedef enum CgenArgumentKind {
     CGEN_ARGUMENT_VALUE = 0,  /* `size` bytes at `data`, passed by value */
     CGEN_ARGUMENT_BUFFER = 1, /* a pointer to the `size` bytes at `data`, which the run changes */
@@ -22,6 +23,7 @@ typedef enum CgenArgumentKind {
     CGEN_ARGUMENT_SAMPLER = 5, /* the sampler that `format` names */
 } CgenArgumentKind;
 
+/* What one parameter of a kernel is given. */
 typedef struct CgenArgument {
     uint32_t kind;      /* CgenArgumentKind */
     uint32_t extent[3]; /* 0 in the dimensions that the image lacks */
@@ -58,8 +60,8 @@ typedef struct CgenLaunch {
     uint32_t synthetic_seed;
     uint32_t synthetic_size; /* unless 0, the value of every made-up integer argument */
     uint32_t races;          /* CgenRaces: in a synthetic run, the bytes of such a race hold junk */
-    uint32_t
-        junk_seed; /* varies what a program cannot count on: unset values, the order of waves */
+    /* Varies what a program cannot count on: unset values, the order of waves. */
+    uint32_t junk_seed;
     /* The rest may be NULL. `report` receives the statistics of a good run, `trace` a line for each
      * instruction executed, and `written` what a synthetic run changed, by rising address. */
     void (*report)(void *user, const char *name, uint64_t value);
@@ -68,9 +70,11 @@ typedef struct CgenLaunch {
     void *user;
 } CgenLaunch;
 
+/* The most that one instruction has, with its attributes. */
 enum { CGEN_DECODED_OPERANDS = 32 };
 
-/* What one encoding holds: an instruction, or a pair, with every attribute that its form has. */
+/* What one encoding holds: an instruction, or a pair, with every attribute that its form has.
+ * It points into itself. */
 typedef struct CgenDecoded {
     CgenInstruction instructions[2];
     CgenOperand operands[2][CGEN_DECODED_OPERANDS];
@@ -96,6 +100,7 @@ struct CgenSimulatorHost {
     const struct CgenSemanticsTable *(*semantics)(CgenSimulatorHost *, uint32_t index);
 };
 
+/* The ability of a simulator. All its functions are required. */
 typedef struct CgenSimulator {
     uint32_t size;
     /* Whether the code object is of this simulator's family. */
@@ -148,6 +153,7 @@ typedef struct CgenSemantics {
     void (*execute)(const CgenExecution *);
 } CgenSemantics;
 
+/* The ability of a plugin that teaches simulators further operations. */
 typedef struct CgenSemanticsTable {
     uint32_t size;
     uint32_t count;

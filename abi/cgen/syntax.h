@@ -5,17 +5,47 @@
 #ifndef CGEN_ABI_SYNTAX_H
 #define CGEN_ABI_SYNTAX_H
 
-#include <cgen/description.h>
 #include <cgen/instruction.h>
 
+/* An instruction on a target. It lasts for a hook's call. To ask about the second instruction of a
+ * pair, a hook may copy it and change `instruction`. */
 typedef struct CgenSyntaxContext {
-    const CgenImage *image;
-    const CgenFeatureSet *features;
-    const bool *holds; /* by requirement */
+    const struct CgenSyntaxServices *host;
+    const void *target; /* the host's */
     /* The instruction, with its form. While it is being parsed it lacks some operands. */
     const CgenInstruction *instruction;
     bool has_literal; /* set for `check` */
 } CgenSyntaxContext;
+
+/* A word of a vocabulary of the description. */
+typedef struct CgenTerm {
+    const char *name;
+    uint32_t value;
+    bool is_available; /* on this processor */
+    const void *place; /* the host's */
+} CgenTerm;
+
+/* What the description says of the target and of the instruction. None of these fails, and texts
+ * last as long as the plugin. */
+typedef struct CgenSyntaxServices {
+    uint32_t size;
+    /* As in CgenHost. */
+    int32_t (*find)(const CgenSyntaxContext *, CgenNameKind, const char *name);
+    /* Moves a term on to a vocabulary's next word; a zeroed one to the first. Returns false after
+     * the last, or if there is no such vocabulary. */
+    bool (*next_term)(const CgenSyntaxContext *, const char *vocabulary, CgenTerm *);
+    const char *(*operation_name)(const CgenSyntaxContext *);
+    /* How many positional operands the operation has. */
+    uint32_t (*operand_count)(const CgenSyntaxContext *);
+    /* The position of the operand of this name, or CGEN_NOT_FOUND. */
+    int32_t (*position)(const CgenSyntaxContext *, const char *operand);
+    /* Whether the operand's size is for `operand_size` to say. */
+    bool (*is_variable)(const CgenSyntaxContext *, uint32_t position);
+    /* Whether the operation or its form has the trait. */
+    bool (*has_trait)(const CgenSyntaxContext *, const char *trait);
+    /* Whether the form has a place for the attribute. */
+    bool (*takes_attribute)(const CgenSyntaxContext *, const char *attribute);
+} CgenSyntaxServices;
 
 /* Text that is being parsed. Each function first skips white space. */
 typedef struct CgenScanner {
@@ -34,12 +64,14 @@ typedef struct CgenScanner {
     bool (*fail)(struct CgenScanner *, const char *message);
 } CgenScanner;
 
+/* What a notation made of the text. After a failure the scanner has recorded an error. */
 typedef enum CgenParseResult {
     CGEN_PARSE_FAILED = 0,
     CGEN_PARSE_DONE = 1,
     CGEN_PARSE_OTHER = 2, /* the text is something else; the host moves the cursor back */
 } CgenParseResult;
 
+/* The bytes that a notation may print into. */
 enum { CGEN_NOTATION_CAPACITY = 256 };
 
 /* A way to write a number, which a description asks for with `hook NAME`. For an attribute it
@@ -54,11 +86,13 @@ typedef struct CgenNotation {
     CgenParseResult (*parse)(const CgenSyntaxContext *, CgenScanner *, int64_t *value);
 } CgenNotation;
 
+/* None is required. */
 typedef struct CgenSyntaxHooks {
     uint32_t size;
     uint32_t notation_count;
     const CgenNotation *notations;
-    /* The registers in a positional operand of variable size; 0 if it is to be left out. */
+    /* The registers in a positional operand of variable size; 0 if it is to be left out. By
+     * default 1. */
     uint32_t (*operand_size)(const CgenSyntaxContext *, uint32_t position);
     /* For a form that is `hooked`: rewrites a copy of the instruction into what its slots take.
      * There is room for `capacity` operands. */

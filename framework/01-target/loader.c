@@ -28,6 +28,9 @@ struct Loader {
     GStringChunk *texts;
 };
 
+/* Of a CgenPlugin of version 1. Whatever is added later is only there if its size says so. */
+enum { FIRST_PLUGIN_SIZE = offsetof(CgenPlugin, ability) + sizeof(void *) };
+
 static const char suffix[] = ".so";
 
 static Slot *slot_at(const Loader *loader, uint32_t index) {
@@ -168,7 +171,7 @@ static char *register_plugin(Loader *loader, Slot *slot) {
     if (!entry || entry->abi_version > CGEN_ABI_VERSION)
         return g_strdup_printf("it needs a newer cgen; this one has plugin ABI %u",
                                CGEN_ABI_VERSION);
-    if (entry->size < sizeof *entry || !entry->name)
+    if (entry->size < FIRST_PLUGIN_SIZE || !entry->name)
         return g_strdup("its CgenPlugin is incomplete");
     const char *missing = entry->family ? complete_family(&slot->family, entry->family) : NULL;
     if (missing)

@@ -6,7 +6,7 @@
 #ifndef CGEN_TARGET_LOADER_H
 #define CGEN_TARGET_LOADER_H
 
-#include <cgen/description.h>
+#include "01-target/image.h"
 
 typedef struct Plugin {
     const char *name; /* its file's, without folder and ".so" */

@@ -4,7 +4,7 @@
 #ifndef CGEN_TARGET_TARGET_H
 #define CGEN_TARGET_TARGET_H
 
-#include <cgen/description.h>
+#include "01-target/image.h"
 #include <cgen/instruction.h>
 
 /* Of one instruction, with its attributes. */

@@ -8,10 +8,10 @@
 
 #include "01-target/target.h"
 
+#include "01-target/image_patterns.h"
+#include "01-target/image_timing.h"
 #include <cgen/ir.h>
 #include <cgen/machine.h>
-#include <cgen/patterns.h>
-#include <cgen/timing.h>
 #include <glib.h>
 
 typedef struct Walk {

@@ -2,7 +2,7 @@
 #ifndef CGEN_TARGET_VALIDATE_H
 #define CGEN_TARGET_VALIDATE_H
 
-#include <cgen/description.h>
+#include "01-target/image.h"
 
 /* An image's last eight bytes hold this sum of all before them. */
 static inline uint64_t image_checksum(const CgenImage *image) {

@@ -70,9 +70,11 @@ static inline bool reads_as_inline(const Target *target, uint32_t type, int64_t 
 /* The literal word for an immediate operand. False if there is none. */
 bool literal_word(const CgenOperand *operand, uint32_t type, uint32_t *word);
 
+extern const CgenSyntaxServices syntax_services;
+
 static inline CgenSyntaxContext syntax_context(const Target *target,
                                                const CgenInstruction *instruction) {
-    return (CgenSyntaxContext){target->image, &target->features, target->holds, instruction, false};
+    return (CgenSyntaxContext){&syntax_services, target, instruction, false};
 }
 
 /* The hook of a slot in CGEN_STYLE_HOOK, or NULL if the family lacks it. */

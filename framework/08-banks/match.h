@@ -5,7 +5,7 @@
 #include "01-target/target.h"
 #include "03-ir/function.h"
 
-#include <cgen/patterns.h>
+#include "01-target/image_patterns.h"
 
 typedef struct Matcher {
     Function *function;

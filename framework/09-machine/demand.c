@@ -291,7 +291,7 @@ void reserve_register(MachineFunction *machine, uint32_t number) {
 static void ask_for_rules(MachineFunction *machine, const CgenDemand *demand) {
     Compilation *compilation = machine->compilation;
     Allocation *allocation = machine->allocation;
-    allocation->rules = (CgenRegisterRules){0};
+    allocation->rules = (CgenRegisterRules){.size = sizeof allocation->rules};
     compilation->family->allocation->rules(&compilation->context, demand, &allocation->rules);
     for (uint32_t bank = 0; bank < compilation->target->bank_count; bank++) {
         uint32_t usable = mask_count(bank_mask(&allocation->rules.usable, bank));

@@ -186,6 +186,7 @@ static void expand_block(Expander *expander, MachineBlock *block) {
 static void begin_spills(const Expander *expander) {
     const MachineFunction *machine = expander->machine;
     CgenSpillArea *area = &machine->allocation->spills;
+    area->size = sizeof *area;
     for (uint32_t block = 0; block < machine->blocks.count; block++) {
         const Code *code = &machine->blocks.items[block].code;
         for (uint32_t index = 0; index < code->count; index++) {

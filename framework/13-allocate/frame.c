@@ -43,7 +43,7 @@ static void add_overreach(const Target *target, uint32_t trait,
 CgenRegisterUse find_register_use(const MachineFunction *machine) {
     const Target *target = machine->compilation->target;
     int32_t trait = overreaching_trait(target);
-    CgenRegisterUse use = {0};
+    CgenRegisterUse use = {.size = sizeof use};
     for (uint32_t block = 0; block < machine->blocks.count; block++) {
         const Code *code = &machine->blocks.items[block].code;
         for (uint32_t index = 0; index < code->count; index++) {
@@ -60,7 +60,8 @@ void build_frame(Compilation *compilation) {
     const CgenProgramHooks *hooks = compilation->family->program;
     bool is_kernel = compilation->family->memory->is_kernel(&compilation->context,
                                                             compilation->function->symbol);
-    CgenRegisterUse use = is_kernel ? (CgenRegisterUse){0} : find_register_use(machine);
+    CgenRegisterUse use =
+        is_kernel ? (CgenRegisterUse){.size = sizeof use} : find_register_use(machine);
     Code prologue = {0};
     machine->output = &prologue;
     machine->origin = 0;

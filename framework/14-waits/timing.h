@@ -1,12 +1,12 @@
-/* The timing tables of abi/cgen/timing.h as they apply to one processor, and the questions that
- * the passes ask of them. What an operation means is worked out when it is first met. */
+/* The timing tables of 01-target/image_timing.h as they apply to one processor, and the questions
+ * that the passes ask of them. What an operation means is worked out when it is first met. */
 #ifndef CGEN_WAITS_TIMING_H
 #define CGEN_WAITS_TIMING_H
 
 #include "01-target/target.h"
 #include "09-machine/machine.h"
 
-#include <cgen/timing.h>
+#include "01-target/image_timing.h"
 
 /* The body sees the number of each bit that was set when the loop began. */
 #define FOR_EACH_BIT(bit, mask)                                               \

@@ -85,7 +85,8 @@ static void summarise(Survey *survey, const Symbol *symbol, Arena *arena) {
         arena_copy(arena, survey->operators.items, survey->operators.count * sizeof(uint16_t));
     summary->location = symbol->location;
     summary->flags |= symbol_flags(symbol);
-    summary->size = symbol->size;
+    summary->size = sizeof *summary;
+    summary->bytes = symbol->size;
     summary->alignment = symbol->alignment ? symbol->alignment : 1;
     summary->space = symbol->space;
     if (symbol->kind == SYMBOL_ALIAS && symbol->references.count)

@@ -15,7 +15,7 @@ const ObjectSymbol *look_up(Assembler *assembler, CgenSymbol symbol) {
 
 static bool evaluate_builtin(Assembler *assembler, const char *name, const int64_t *arguments,
                              uint32_t count, int64_t *value) {
-    CgenBuiltin builtin = {name, arguments, count, &assembler->named};
+    CgenBuiltin builtin = {sizeof builtin, name, arguments, count, &assembler->named};
     return assembler->hooks->evaluate(&assembler->compilation->context, &builtin, value);
 }
 

@@ -13,7 +13,7 @@
 
 #include "00-support/arena.h"
 
-#include <cgen/description.h>
+#include "01-target/image.h"
 #include <cgen/instruction.h>
 
 typedef struct Description Description;

@@ -4,8 +4,8 @@
 
 #include "description/description.h"
 
+#include "01-target/image_patterns.h"
 #include <cgen/ir.h>
-#include <cgen/patterns.h>
 
 typedef struct PatternTree {
     CgenPatternNode nodes[CGEN_MAX_PATTERN_NODES];

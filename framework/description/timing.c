@@ -1,6 +1,6 @@
-/* The `timing` block, whose statements make the tables of abi/cgen/timing.h. A block holds where
- * its requirement does, and one that no processor of the description can meet is skipped, so a
- * generation inherits only what still applies to it. */
+/* The `timing` block, whose statements make the tables of 01-target/image_timing.h. A block holds
+ * where its requirement does, and one that no processor of the description can meet is skipped, so
+ * a generation inherits only what still applies to it. */
 #include "description/timing.h"
 
 #include "00-support/bits.h"

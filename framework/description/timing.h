@@ -4,7 +4,7 @@
 
 #include "description/description.h"
 
-#include <cgen/timing.h>
+#include "01-target/image_timing.h"
 
 /* A name that only the description knows. The tables refer to what it stands for. */
 typedef struct TimingName {

@@ -2,7 +2,8 @@
  *
  * There is no global state, and the library never prints, exits or aborts. Any number of threads
  * may compile at once with one session. A struct that starts with its size only grows at its end:
- * set `size` to its sizeof, and leave zero what you do not need. Freeing NULL does nothing. */
+ * set `size` to its sizeof, and leave zero what you do not need. Freeing NULL does nothing. What an
+ * argument points to stays the caller's, and is only used during the call. */
 #ifndef CGEN_H
 #define CGEN_H
 
@@ -27,6 +28,7 @@ typedef struct CgenSource {
     size_t size;
 } CgenSource;
 
+/* What a compilation writes. */
 typedef enum CgenOutput {
     CGEN_OUTPUT_ASSEMBLY = 0,
     CGEN_OUTPUT_OBJECT = 1,   /* relocatable */
@@ -34,6 +36,7 @@ typedef enum CgenOutput {
     CGEN_OUTPUT_NONE = 3,
 } CgenOutput;
 
+/* How much it optimises. */
 typedef enum CgenLevel {
     CGEN_LEVEL_DEFAULT = 0, /* as O2 */
     CGEN_LEVEL_O0 = 1,
@@ -57,17 +60,17 @@ typedef struct CgenTargetOption {
 /* The options of one compilation. Those that name the target win over what the input states. */
 typedef struct CgenOptions {
     uint32_t size;
-    uint32_t output;    /* CgenOutput */
-    uint32_t level;     /* CgenLevel */
-    bool verify;        /* check the code after every pass */
-    bool time_passes;   /* add each pass's time to the log */
-    const char *plugin; /* a name or a path */
-    const char *architecture;
-    const char *triple;
-    const char *processor;
-    const char *features;    /* as "+a,-b" */
-    const char *print_after; /* add the code to the log after this pass, or after "all" */
-    const char *stop_after;  /* run no pass after this one, and give no output */
+    uint32_t output;          /* CgenOutput */
+    uint32_t level;           /* CgenLevel */
+    bool verify;              /* check the code after every pass */
+    bool time_passes;         /* add each pass's time to the log */
+    const char *plugin;       /* a name or a path */
+    const char *architecture; /* as -march */
+    const char *triple;       /* as -mtriple */
+    const char *processor;    /* as -mcpu */
+    const char *features;     /* as "+a,-b" */
+    const char *print_after;  /* add the code to the log after this pass, or after "all" */
+    const char *stop_after;   /* run no pass after this one, and give no output */
     const CgenTargetOption *target_options;
     size_t target_option_count;
     const CgenSource *libraries; /* IR from which the definitions that the input needs are taken */
@@ -79,6 +82,7 @@ typedef struct CgenOptions {
     uint32_t report; /* CgenReport */
 } CgenOptions;
 
+/* A message, which belongs to its result. */
 typedef struct CgenDiagnostic {
     bool is_error;         /* else a warning */
     uint32_t line, column; /* from 1; 0 if it has no place in a text */
@@ -96,8 +100,9 @@ typedef struct CgenResource {
 
 /* All that a result points to lasts until it is freed. */
 typedef struct CgenResult {
+    uint32_t size; /* set by the library */
     bool succeeded;
-    const void *output;
+    const void *output; /* followed by a zero byte; NULL if there is none */
     size_t output_size;
     const CgenDiagnostic *diagnostics;
     size_t diagnostic_count;
@@ -107,9 +112,10 @@ typedef struct CgenResult {
     const char *report; /* if one was asked for and the compilation succeeded; else NULL */
 } CgenResult;
 
-/* As "MAJOR.MINOR.PATCH". */
+/* As "MAJOR.MINOR.PATCH". The text is constant. */
 CGEN_API const char *cgen_version(void);
 
+/* Lists the plugins, and loads none. Never returns NULL; the caller frees the session. */
 CGEN_API CgenSession *cgen_session_new(void);
 /* Adds the plugins in a folder, except those whose names the session has. A program that links the
  * static library needs this, unless the plugins are in ../lib/cgen from its own folder. Returns
@@ -118,6 +124,7 @@ CGEN_API bool cgen_session_add_folder(CgenSession *session, const char *folder);
 /* No compilation may be running. Results outlive their session. */
 CGEN_API void cgen_session_free(CgenSession *session);
 
+/* A processor, and the plugin that has it. */
 typedef struct CgenProcessorName {
     const char *processor, *plugin;
 } CgenProcessorName;
@@ -129,6 +136,7 @@ CGEN_API bool cgen_session_processor(CgenSession *session, size_t index, CgenPro
 /* Compiles LLVM IR, as text or bitcode. Never returns NULL; the caller frees the result. */
 CGEN_API CgenResult *cgen_compile(CgenSession *session, const CgenOptions *options,
                                   const CgenSource *source);
+/* On any thread, also after the session has been freed. */
 CGEN_API void cgen_result_free(CgenResult *result);
 
 #ifdef __cplusplus

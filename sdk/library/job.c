@@ -15,7 +15,7 @@ typedef struct Result {
 
 /* For when the system has no memory even for a result. */
 static const CgenResult no_memory = {
-    .diagnostics = &lack_of_memory, .diagnostic_count = 1, .log = ""};
+    .size = sizeof no_memory, .diagnostics = &lack_of_memory, .diagnostic_count = 1, .log = ""};
 
 enum { LARGEST_SOURCE = 1 << 30 };
 
@@ -150,6 +150,7 @@ CgenResult *run_job(CgenSession *session, const CgenOptions *options, const Cgen
     Result *result = calloc(1, sizeof *result);
     if (!result)
         return (CgenResult *)&no_memory;
+    result->public.size = sizeof result->public;
     Pool pool;
     pool_init(&pool, known.memory_limit ? known.memory_limit : SIZE_MAX);
     Compilation compilation = {0};

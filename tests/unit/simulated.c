@@ -4,7 +4,7 @@
  * model names it. A name that is built with a format stands for all that the format could give. */
 #include "01-target/loader.h"
 
-#include <cgen/patterns.h>
+#include "01-target/image_patterns.h"
 #include <cgen/simulator.h>
 #include <glib.h>
 

@@ -18,13 +18,13 @@ static bool is_local_variable(const CgenSymbolSummary *summary) {
 }
 
 static bool is_dynamic(const CgenSymbolSummary *variable) {
-    return !variable->size && !(variable->flags & CGEN_SYMBOL_DEFINED);
+    return !variable->bytes && !(variable->flags & CGEN_SYMBOL_DEFINED);
 }
 
 /* Wider accesses need more alignment than a variable may state. */
 static uint32_t alignment_of(const CgenSymbolSummary *variable) {
     uint32_t useful = 1;
-    while (useful < 16 && useful < variable->size && variable->size % (2 * (uint64_t)useful) == 0)
+    while (useful < 16 && useful < variable->bytes && variable->bytes % (2 * (uint64_t)useful) == 0)
         useful *= 2;
     return larger_of(variable->alignment, useful);
 }
@@ -34,9 +34,9 @@ static uint32_t place(CgenContext *context, CgenSymbol variable, uint32_t top) {
     const CgenSymbolSummary *summary = summary_of(context, variable);
     uint64_t address = align_up(top, alignment_of(summary));
     program_state(context)->notes[variable].address = (uint32_t)address;
-    return summary->size > INT32_MAX || address + summary->size > INT32_MAX
+    return summary->bytes > INT32_MAX || address + summary->bytes > INT32_MAX
                ? INT32_MAX
-               : (uint32_t)(address + summary->size);
+               : (uint32_t)(address + summary->bytes);
 }
 
 typedef struct Candidate {

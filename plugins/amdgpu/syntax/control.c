@@ -21,8 +21,8 @@ static uint32_t scatter_bits(uint32_t value, uint32_t mask) {
 
 static uint32_t all_fields(Syntax *syntax, const char *fields) {
     uint32_t mask = 0;
-    for (const CgenWord *word = vocabulary(syntax, fields); word->name; word++)
-        mask |= syntax->holds[word->requirement] ? word->value : 0;
+    FOR_EACH_WORD(word, syntax, fields)
+        mask |= word.value;
     return mask;
 }
 
@@ -30,10 +30,9 @@ static bool print_fields(Syntax *syntax, const char *fields, uint32_t value, cha
     uint32_t all = all_fields(syntax, fields);
     if (value & ~all)
         return append(text, "0x%x", value);
-    for (const CgenWord *word = vocabulary(syntax, fields); word->name; word++)
-        if (syntax->holds[word->requirement] && (value == all || (~value & word->value)))
-            append(text, "%s%s(%u)", *text ? " " : "", cgen_image_text(syntax->image, word->name),
-                   gather_bits(value, word->value));
+    FOR_EACH_WORD(word, syntax, fields)
+        if (value == all || (~value & word.value))
+            append(text, "%s%s(%u)", *text ? " " : "", word.name, gather_bits(value, word.value));
     return true;
 }
 
@@ -45,11 +44,9 @@ static bool take_field(Syntax *syntax, CgenScanner *scanner, const char *fields,
     const char *name = scanner->cursor - length;
     *saturates = length > 4 && memcmp(name + length - 4, "_sat", 4) == 0;
     length -= *saturates ? 4 : 0;
-    for (const CgenWord *word = vocabulary(syntax, fields); word->name; word++) {
-        const char *known = cgen_image_text(syntax->image, word->name);
-        *mask = word->value;
-        if (syntax->holds[word->requirement] && strlen(known) == length &&
-            !memcmp(known, name, length))
+    FOR_EACH_WORD(word, syntax, fields) {
+        *mask = word.value;
+        if (strlen(word.name) == length && !memcmp(word.name, name, length))
             return true;
     }
     scanner->cursor = start;
@@ -164,7 +161,7 @@ bool print_message(Syntax *syntax, int64_t value, char *text) {
         return append(text, "sendmsg(%s, %s, %d)", name, operation_name, stream);
     if (operation_name && !stream)
         return append(text, "sendmsg(%s, %s)", name, operation_name);
-    if (name && value == id && !vocabulary(syntax, name)->name)
+    if (name && value == id && !has_vocabulary(syntax, name))
         return append(text, "sendmsg(%s)", name);
     return append(text, "sendmsg(%d, %d, %d)", id, operation, stream);
 }
@@ -185,7 +182,7 @@ CgenParseResult parse_message(Syntax *syntax, CgenScanner *scanner, int64_t *val
     if (has_stream && !take_bounded(scanner, 0, 3, &stream))
         return CGEN_PARSE_FAILED;
     if (is_named &&
-        (has_operation ? !word_for(syntax, name, operation) : vocabulary(syntax, name)->name))
+        (has_operation ? !word_for(syntax, name, operation) : has_vocabulary(syntax, name)))
         return scanner->fail(scanner, has_operation ? "the message has no such operation"
                                                     : "the message needs an operation");
     if (is_named && has_stream && !takes_stream(name, operation))

@@ -97,11 +97,11 @@ uint32_t image_operand_size(Syntax *syntax, uint32_t position) {
 
 static void add_part(Syntax *syntax, CgenInstruction *instruction, uint32_t part, uint32_t index,
                      uint32_t size) {
-    instruction->operands[instruction->operand_count++] =
-        (CgenOperand){.kind = CGEN_OPERAND_ATTRIBUTE,
-                      .size = (uint8_t)size,
-                      .id = (uint32_t)syntax_find(syntax, CGEN_NAME_ATTRIBUTE, part_names[part]),
-                      .value = index};
+    instruction->operands[instruction->operand_count++] = (CgenOperand){
+        .kind = CGEN_OPERAND_ATTRIBUTE,
+        .size = (uint8_t)size,
+        .id = (uint32_t)syntax->host->find(syntax, CGEN_NAME_ATTRIBUTE, part_names[part]),
+        .value = index};
 }
 
 void complete_image(Syntax *syntax, CgenInstruction *instruction, uint32_t capacity) {

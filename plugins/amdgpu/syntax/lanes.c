@@ -43,16 +43,16 @@ static bool take_lane_list(CgenScanner *scanner, int count, int width, int64_t *
 /* DPP. A word's value is its first control, then in the upper bytes the least and the greatest
  * argument that go with it. Both are 0 for a word without an argument. */
 
-static int64_t first_control(const CgenWord *word) {
-    return word->value & 0xffff;
+static int64_t first_control(CgenTerm word) {
+    return word.value & 0xffff;
 }
 
-static int least_argument(const CgenWord *word) {
-    return (int)(word->value >> 16 & 0xff);
+static int least_argument(CgenTerm word) {
+    return (int)(word.value >> 16 & 0xff);
 }
 
-static int greatest_argument(const CgenWord *word) {
-    return (int)(word->value >> 24);
+static int greatest_argument(CgenTerm word) {
+    return (int)(word.value >> 24);
 }
 
 bool print_dpp(Syntax *syntax, int64_t value, char *text) {
@@ -61,12 +61,11 @@ bool print_dpp(Syntax *syntax, int64_t value, char *text) {
         print_lanes(value, 4, 2, text);
         return append(text, "]");
     }
-    for (const CgenWord *word = vocabulary(syntax, "dpp"); word->name; word++) {
+    FOR_EACH_WORD(word, syntax, "dpp") {
         int argument = (int)(value - first_control(word)) + least_argument(word);
-        if (!syntax->holds[word->requirement] || value < first_control(word) ||
-            argument > greatest_argument(word))
+        if (value < first_control(word) || argument > greatest_argument(word))
             continue;
-        append(text, "%s", cgen_image_text(syntax->image, word->name));
+        append(text, "%s", word.name);
         return !greatest_argument(word) || append(text, ":%d", argument);
     }
     return false;
@@ -77,10 +76,9 @@ CgenParseResult parse_dpp(Syntax *syntax, CgenScanner *scanner, int64_t *value) 
         return take_lane_list(scanner, 4, 2, value);
     CgenParseResult result = CGEN_PARSE_OTHER;
     const char *start = scanner->cursor;
-    for (const CgenWord *word = vocabulary(syntax, "dpp"); word->name; word++) {
+    FOR_EACH_WORD(word, syntax, "dpp") {
         scanner->cursor = start;
-        if (!syntax->holds[word->requirement] ||
-            !scanner->accept(scanner, cgen_image_text(syntax->image, word->name)))
+        if (!scanner->accept(scanner, word.name))
             continue;
         int64_t argument = 0;
         result = !greatest_argument(word) ||

@@ -45,7 +45,7 @@ CgenParseResult parse_hint(Syntax *syntax, CgenScanner *scanner, int64_t *value)
 enum { DEFAULT_DATA = 1, NUMBER_SHIFT = 4 };
 
 bool print_buffer_format(Syntax *syntax, int64_t value, char *text) {
-    if (vocabulary(syntax, "buffer_format")->name) {
+    if (has_vocabulary(syntax, "buffer_format")) {
         const char *word = word_for(syntax, "buffer_format", value);
         return word ? append(text, "format:[%s]", word) : append(text, "format:%d", (int)value);
     }
@@ -59,16 +59,15 @@ bool print_buffer_format(Syntax *syntax, int64_t value, char *text) {
 static bool join_formats(Syntax *syntax, CgenScanner *scanner, int64_t data, int64_t number,
                          int64_t *value) {
     *value = data | number << NUMBER_SHIFT;
-    const CgenWord *word = vocabulary(syntax, "buffer_format");
-    if (!word->name)
+    if (!has_vocabulary(syntax, "buffer_format"))
         return true;
     char name[CGEN_NOTATION_CAPACITY] = "";
     append(name, "BUF_FMT_%s_%s",
            word_for(syntax, "data_format", data) + strlen("BUF_DATA_FORMAT_"),
            word_for(syntax, "number_format", number) + strlen("BUF_NUM_FORMAT_"));
-    for (; word->name; word++)
-        if (strcmp(cgen_image_text(syntax->image, word->name), name) == 0) {
-            *value = word->value;
+    for (CgenTerm word = {0}; syntax->host->next_term(syntax, "buffer_format", &word);)
+        if (strcmp(word.name, name) == 0) {
+            *value = word.value;
             return true;
         }
     return scanner->fail(scanner, "the processor does not have this format");

@@ -4,34 +4,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-int32_t syntax_find(Syntax *syntax, uint32_t kind, const char *name) {
-    return cgen_image_find(syntax->image, kind, name, strlen(name));
-}
-
 bool syntax_has_feature(Syntax *syntax, const char *name) {
-    int32_t id = syntax_find(syntax, CGEN_NAME_FEATURE, name);
-    return id >= 0 && syntax->features->words[id / 64] >> id % 64 & 1;
-}
-
-const CgenOperation *syntax_operation(Syntax *syntax) {
-    return &CGEN_RECORDS(syntax->image, CgenOperation,
-                         CGEN_SECTION_OPERATIONS)[syntax->instruction->operation];
-}
-
-static const CgenLayout *layout_of(Syntax *syntax) {
-    const CgenForm *forms = CGEN_RECORDS(syntax->image, CgenForm, CGEN_SECTION_FORMS);
-    return &CGEN_RECORDS(syntax->image, CgenLayout,
-                         CGEN_SECTION_LAYOUTS)[forms[syntax->instruction->form].layout];
-}
-
-bool syntax_has_trait(Syntax *syntax, const char *name) {
-    int32_t id = syntax_find(syntax, CGEN_NAME_TRAIT, name);
-    return id >= 0 && (cgen_has_trait(&syntax_operation(syntax)->traits, (uint32_t)id) ||
-                       cgen_has_trait(&layout_of(syntax)->traits, (uint32_t)id));
+    return syntax->host->find(syntax, CGEN_NAME_FEATURE, name) != CGEN_NOT_FOUND;
 }
 
 int32_t syntax_attribute_index(Syntax *syntax, const char *name) {
-    uint32_t id = (uint32_t)syntax_find(syntax, CGEN_NAME_ATTRIBUTE, name);
+    uint32_t id = (uint32_t)syntax->host->find(syntax, CGEN_NAME_ATTRIBUTE, name);
     const CgenOperand *operands = syntax->instruction->operands;
     for (int32_t i = 0; i < syntax->instruction->operand_count; i++)
         if (operands[i].kind == CGEN_OPERAND_ATTRIBUTE && operands[i].id == id)
@@ -44,47 +22,21 @@ int64_t syntax_attribute(Syntax *syntax, const char *name) {
     return index < 0 ? 0 : syntax->instruction->operands[index].value;
 }
 
-int32_t syntax_position(Syntax *syntax, const char *name) {
-    const CgenOperation *operation = syntax_operation(syntax);
-    const CgenOperandInfo *infos =
-        CGEN_RECORDS(syntax->image, CgenOperandInfo, CGEN_SECTION_OPERANDS) +
-        operation->first_operand;
-    for (int32_t i = 0; i < operation->operand_count; i++)
-        if (strcmp(cgen_image_text(syntax->image, infos[i].name), name) == 0)
-            return i;
-    return CGEN_NOT_FOUND;
+bool has_vocabulary(Syntax *syntax, const char *name) {
+    return syntax->host->next_term(syntax, name, &(CgenTerm){0});
 }
 
-bool syntax_form_has(Syntax *syntax, const char *attribute) {
-    int32_t id = syntax_find(syntax, CGEN_NAME_ATTRIBUTE, attribute);
-    const CgenLayout *layout = layout_of(syntax);
-    const CgenSlot *slots =
-        CGEN_RECORDS(syntax->image, CgenSlot, CGEN_SECTION_SLOTS) + layout->first_slot;
-    for (uint32_t i = 0; i < layout->slot_count; i++)
-        if ((slots[i].flags & CGEN_SLOT_ATTRIBUTE) && slots[i].index == id &&
-            syntax->holds[slots[i].requirement])
-            return true;
-    return false;
-}
-
-const CgenWord *vocabulary(Syntax *syntax, const char *name) {
-    static const CgenWord none;
-    int32_t first = syntax_find(syntax, CGEN_NAME_VOCABULARY, name);
-    return first < 0 ? &none : &CGEN_RECORDS(syntax->image, CgenWord, CGEN_SECTION_WORDS)[first];
-}
-
-const char *word_for(Syntax *syntax, const char *vocabulary_name, int64_t value) {
-    for (const CgenWord *word = vocabulary(syntax, vocabulary_name); word->name; word++)
-        if (word->value == value && syntax->holds[word->requirement])
-            return cgen_image_text(syntax->image, word->name);
+const char *word_for(Syntax *syntax, const char *vocabulary, int64_t value) {
+    FOR_EACH_WORD(word, syntax, vocabulary)
+        if (word.value == value)
+            return word.name;
     return NULL;
 }
 
-bool take_word(Syntax *syntax, CgenScanner *scanner, const char *vocabulary_name, int64_t *value) {
-    for (const CgenWord *word = vocabulary(syntax, vocabulary_name); word->name; word++)
-        if (syntax->holds[word->requirement] &&
-            scanner->accept(scanner, cgen_image_text(syntax->image, word->name))) {
-            *value = word->value;
+bool take_word(Syntax *syntax, CgenScanner *scanner, const char *vocabulary, int64_t *value) {
+    FOR_EACH_WORD(word, syntax, vocabulary)
+        if (scanner->accept(scanner, word.name)) {
+            *value = word.value;
             return true;
         }
     return false;

@@ -12,7 +12,7 @@ static const CgenOperand *operand_named(Syntax *syntax, const char *name) {
 
 /* The operation's name ends in the components that it moves: _x to _xyzw. */
 static uint32_t half_data_size(Syntax *syntax) {
-    const char *name = cgen_image_text(syntax->image, syntax_operation(syntax)->name);
+    const char *name = syntax->host->operation_name(syntax);
     uint32_t count = (uint32_t)strspn(strchr(name, 'x'), "xyzw");
     return (syntax_has_feature(syntax, "unpacked-d16-vmem") ? count : (count + 1) / 2) +
            syntax_has_trait(syntax, "with_status");
@@ -43,14 +43,10 @@ static uint32_t operand_size(Syntax *syntax, uint32_t position) {
 }
 
 static const char *check_sizes(Syntax *syntax, int32_t *blamed) {
-    const CgenOperation *operation = syntax_operation(syntax);
-    const CgenOperandInfo *infos =
-        CGEN_RECORDS(syntax->image, CgenOperandInfo, CGEN_SECTION_OPERANDS) +
-        operation->first_operand;
-    for (uint32_t i = 0; i < operation->operand_count; i++) {
+    for (uint32_t i = 0; i < syntax->host->operand_count(syntax); i++) {
         const CgenOperand *operand = &syntax->instruction->operands[i];
         uint32_t size = operand->kind == CGEN_OPERAND_NONE ? 0 : operand->size;
-        if (infos[i].size != CGEN_SIZE_VARIABLE || size == operand_size(syntax, i) ||
+        if (!syntax->host->is_variable(syntax, i) || size == operand_size(syntax, i) ||
             (!size && syntax_has_trait(syntax, "scratch") &&
              syntax_has_feature(syntax, "scratch-without-address")))
             continue;
@@ -117,8 +113,8 @@ static bool share_bank(Syntax *syntax, const CgenOperand *x, const CgenOperand *
 static const char *check_pair(Syntax *first) {
     CgenSyntaxContext second = *first;
     second.instruction++;
-    bool both_move = syntax_operation(first)->operand_count == 2 &&
-                     syntax_operation(&second)->operand_count == 2;
+    bool both_move =
+        first->host->operand_count(first) == 2 && second.host->operand_count(&second) == 2;
     bool moves_freely = both_move && syntax_has_feature(first, "paired-moves-ignore-banks");
     bool is_wide = syntax_has_trait(first, "wide_pair");
     for (uint32_t port = 0; port < 3 && !moves_freely; port++)
@@ -127,8 +123,7 @@ static const char *check_pair(Syntax *first) {
             return "the sources of a pair must use different VGPR banks";
     if (overlap(first->instruction->operands, second.instruction->operands))
         return "the results of a pair must not overlap";
-    uint32_t counts[2] = {syntax_operation(first)->operand_count,
-                          syntax_operation(&second)->operand_count};
+    uint32_t counts[2] = {first->host->operand_count(first), second.host->operand_count(&second)};
     return count_pair_scalars(first->instruction, counts, first) > 2
                ? "too many scalar operands (violates constant bus restrictions)"
                : NULL;
@@ -143,7 +138,7 @@ static bool selects_second_scalar(Syntax *syntax) {
         syntax_attribute(syntax, "op_sel") |
         (syntax_attribute_index(syntax, "op_sel_hi") < 0 ? -1
                                                          : syntax_attribute(syntax, "op_sel_hi"));
-    for (uint32_t i = 1; i < syntax_operation(syntax)->operand_count; i++)
+    for (uint32_t i = 1; i < syntax->host->operand_count(syntax); i++)
         if (instruction->operands[i].kind == CGEN_OPERAND_REGISTER &&
             instruction->operands[i].size == 2 && !is_vgpr(&instruction->operands[i]) &&
             selected >> (i - 1) & 1)

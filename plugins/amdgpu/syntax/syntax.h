@@ -3,29 +3,39 @@
 #define AMDGPU_SYNTAX_SYNTAX_H
 
 #include <cgen/syntax.h>
+#include <string.h>
 
 typedef const CgenSyntaxContext Syntax;
 
 /* Questions about the target, and about the instruction at hand. */
-int32_t syntax_find(Syntax *syntax, uint32_t kind, const char *name);
+static inline bool syntax_has_trait(Syntax *syntax, const char *name) {
+    return syntax->host->has_trait(syntax, name);
+}
+
+static inline int32_t syntax_position(Syntax *syntax, const char *operand) {
+    return syntax->host->position(syntax, operand);
+}
+
+static inline bool syntax_form_has(Syntax *syntax, const char *attribute) {
+    return syntax->host->takes_attribute(syntax, attribute);
+}
+
 bool syntax_has_feature(Syntax *syntax, const char *name);
-const CgenOperation *syntax_operation(Syntax *syntax);
-/* A trait of the operation or of its form. */
-bool syntax_has_trait(Syntax *syntax, const char *name);
 /* The index of an attribute among the operands, or CGEN_NOT_FOUND. */
 int32_t syntax_attribute_index(Syntax *syntax, const char *name);
 /* 0 if it is not given. */
 int64_t syntax_attribute(Syntax *syntax, const char *name);
-/* The position of an operand, or CGEN_NOT_FOUND. */
-int32_t syntax_position(Syntax *syntax, const char *name);
-bool syntax_form_has(Syntax *syntax, const char *attribute);
 
-/* The words of a vocabulary, up to one without a name; none if there is no such vocabulary. */
-const CgenWord *vocabulary(Syntax *syntax, const char *name);
+/* The words of a vocabulary that the processor has. */
+#define FOR_EACH_WORD(word, syntax, vocabulary)                                        \
+    for (CgenTerm word = {0}; (syntax)->host->next_term(syntax, vocabulary, &(word));) \
+        if ((word).is_available)
+
+bool has_vocabulary(Syntax *syntax, const char *name);
 /* The processor's word for a value, or NULL. */
-const char *word_for(Syntax *syntax, const char *vocabulary_name, int64_t value);
+const char *word_for(Syntax *syntax, const char *vocabulary, int64_t value);
 /* Takes a word of the vocabulary, if the processor has it and it is next. */
-bool take_word(Syntax *syntax, CgenScanner *scanner, const char *vocabulary_name, int64_t *value);
+bool take_word(Syntax *syntax, CgenScanner *scanner, const char *vocabulary, int64_t *value);
 
 bool expect(CgenScanner *scanner, const char *token);
 /* Takes an integer from `least` to `most`. */

@@ -42,7 +42,8 @@ class Resource(Structure):
 
 
 class Result(Structure):
-    _fields_ = [("succeeded", c_bool), ("output", c_void_p), ("output_size", c_size_t),
+    _fields_ = [("size", c_uint32), ("succeeded", c_bool),
+                ("output", c_void_p), ("output_size", c_size_t),
                 ("diagnostics", POINTER(Diagnostic)), ("diagnostic_count", c_size_t),
                 ("log", c_char_p), ("resources", POINTER(Resource)), ("resource_count", c_size_t)]
 

@@ -6,6 +6,7 @@
 
 #include <cgen/program.h>
 #include <cgen/selection.h>
+#include <string.h>
 
 /* x31 is kept for addresses that are too far off for an offset. */
 enum { ZERO = 0, RA = 1, SP = 2, FP = 8, A0 = 10, SCRATCH = 31, REGISTER_COUNT = 32 };

@@ -1,4 +1,4 @@
-/* The assembler and the disassembler, in LLVM's syntax. */
+/* The assembler and the disassembler, in LLVM's syntax. The rules of cgen.h hold here too. */
 #ifndef CGEN_ASSEMBLE_H
 #define CGEN_ASSEMBLE_H
 
@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* For the `flags` of cgen_assemble. */
 typedef enum CgenAssemblerFlag {
     CGEN_SHOW_ENCODING = 1 << 0, /* in assembly output, each instruction's bytes as a comment */
     CGEN_DISASSEMBLE = 1 << 1,   /* the source is a list of bytes as numbers, the output assembly */

@@ -1,6 +1,7 @@
 /* For plugin authors: what is installed, the description compiler, and the conformance kit.
  *
- * Each function returns a result that the caller frees, and never NULL. */
+ * Each function returns a result that the caller frees, and never NULL. The rules of cgen.h hold
+ * here too. */
 #ifndef CGEN_KIT_H
 #define CGEN_KIT_H
 

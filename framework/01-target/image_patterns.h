@@ -1,9 +1,9 @@
 /* Selection patterns, as they lie in a description image. A pattern is a tree of IR to match and
  * the instructions that stand for it. docs/patterns.md describes the language. */
-#ifndef CGEN_ABI_PATTERNS_H
-#define CGEN_ABI_PATTERNS_H
+#ifndef CGEN_TARGET_IMAGE_PATTERNS_H
+#define CGEN_TARGET_IMAGE_PATTERNS_H
 
-#include <cgen/description.h>
+#include "01-target/image.h"
 
 enum {
     /* uint32_t: the patterns for operator O and goal G start at entry O * CGEN_GOAL_COUNT + G, and

@@ -2,11 +2,14 @@
  *
  * A header lists the sections, each an array of one of the structs below. Records refer to each
  * other by index, and to text by its offset in the section of strings, where 0 is "".
- * docs/descriptions.md describes the language that an image is compiled from. */
-#ifndef CGEN_ABI_DESCRIPTION_H
-#define CGEN_ABI_DESCRIPTION_H
+ * docs/descriptions.md describes the language that an image is compiled from.
+ *
+ * Plugins carry images without looking into them, so the format is the host's alone. It must still
+ * open those of every earlier version: see docs/interface.md. */
+#ifndef CGEN_TARGET_IMAGE_H
+#define CGEN_TARGET_IMAGE_H
 
-#include <cgen/plugin.h>
+#include <cgen/allocation.h>
 #include <string.h>
 
 #define CGEN_IMAGE_MAGIC 0x6e656763u /* "cgen" */
@@ -291,12 +294,6 @@ typedef enum CgenTrait {
     CGEN_TRAIT_RETURN = 5, /* or ends the program */
     CGEN_TRAIT_FIRST_DESCRIBED = 6,
 } CgenTrait;
-
-enum { CGEN_TRAIT_WORDS = 3 };
-
-typedef struct CgenTraitSet {
-    uint64_t words[CGEN_TRAIT_WORDS];
-} CgenTraitSet;
 
 static inline bool cgen_has_trait(const CgenTraitSet *set, uint32_t trait) {
     return set->words[trait / 64] >> trait % 64 & 1;
