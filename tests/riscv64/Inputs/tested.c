@@ -34,23 +34,29 @@ uint64_t fibonacci(int number) {
         return sum;                                                                    \
     }
 
-typedef unsigned _BitInt(256) Huge;
+#ifdef __clang_analyzer__ /* the linter's clang has no wider integers */
+#define HUGE_BITS 128
+#else
+#define HUGE_BITS 256
+#endif
+
+typedef unsigned _BitInt(HUGE_BITS) Huge;
 
 ARITHMETIC(arithmetic_8, uint8_t, int8_t)
 ARITHMETIC(arithmetic_16, uint16_t, int16_t)
 ARITHMETIC(arithmetic_32, uint32_t, int32_t)
 ARITHMETIC(arithmetic_64, uint64_t, int64_t)
 ARITHMETIC(arithmetic_128, Wide, __int128)
-static ARITHMETIC(on_huge, Huge, _BitInt(256))
+static ARITHMETIC(on_huge, Huge, _BitInt(HUGE_BITS))
 
     Wide arithmetic_256(Wide a, uint64_t b) {
-    Huge result = on_huge((Huge)a << 128 | b, (Huge)a * b + b);
-    return (Wide)(result ^ result >> 128);
+    Huge result = on_huge((Huge)a << HUGE_BITS / 2 | b, (Huge)a * b + b);
+    return (Wide)(result ^ result >> HUGE_BITS / 2);
 }
 
 uint64_t bits(uint64_t a, uint64_t b) {
     uint64_t sum = __builtin_bswap64(a), product;
-    MIX(__builtin_popcountll(a)), MIX(__builtin_clzll(a | 1)), MIX(__builtin_ctzg(b, 64));
+    MIX(__builtin_popcountll(a)), MIX(__builtin_clzll(a | 1)), MIX(__builtin_ctzll(b | 1ULL << 63));
     MIX(__builtin_bitreverse32(a)), MIX(__builtin_bswap16(b));
     MIX(__builtin_rotateleft64(a, b)), MIX(__builtin_rotateright32(a, b));
     MIX(__builtin_mul_overflow(a, b, &product)), MIX(product), MIX((Wide)a * b >> 64);
