@@ -128,10 +128,20 @@ static Value legalise_effect(Legaliser *self, const Node *node) {
     }
 }
 
+/* A family that lacks what the expansions are made of would send them round in a circle. */
+static Value legalise_within_depth(Legaliser *self, const Node *node) {
+    enum { DEPTH_LIMIT = 256 };
+    if (++self->depth > DEPTH_LIMIT)
+        fail_to_legalise(self, node);
+    Value result = legalise_arithmetic(self, node);
+    self->depth--;
+    return result;
+}
+
 Value legalise(Legaliser *self, const Node *node) {
     uint32_t operation = node->operation;
     if (is_arithmetic(operation))
-        return legalise_arithmetic(self, node);
+        return legalise_within_depth(self, node);
     if (operation <= CGEN_OP_SYMBOL)
         return fold_build(self->function, node);
     if ((operation >= CGEN_OP_COMPOSE && operation <= CGEN_OP_BITCAST) ||

@@ -50,6 +50,7 @@ typedef struct Legaliser {
     Value result_address; /* of a result that does not fit in registers; else 0 */
     Quotient quotient;    /* the latest that `divide_by_size` made */
     bool is_dividing_in_full;
+    uint32_t depth; /* of expansions that are building their results */
 } Legaliser;
 
 static inline uint32_t smaller(uint32_t first, uint32_t second) {

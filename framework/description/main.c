@@ -13,7 +13,7 @@ int main(int argc, char **argv) {
     g_autofree char *message = NULL;
     g_autofree void *image = compile_description(argv[1], NULL, &size, &message);
     g_autoptr(GError) error = NULL;
-    if (image && g_file_set_contents_full(argv[2], image, (gssize)size, 0, 0666, &error))
+    if (image && g_file_set_contents(argv[2], image, (gssize)size, &error))
         return 0;
     g_printerr("error: %s\n", image ? error->message : message);
     return 1;

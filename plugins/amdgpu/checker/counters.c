@@ -186,8 +186,8 @@ static const Access *conflict_with(const Pending *pending, const Instruction *in
     /* A VALU instruction on one half of a register disturbs a load into the other. */
     Range range = instruction->classes & VALU ? aligned_to(pending->range, 1) : pending->range;
     FOR_EACH_ACCESS(access, instruction)
-    if ((access->uses & uses) && overlap(access->range, range))
-        return access;
+        if ((access->uses & uses) && overlap(access->range, range))
+            return access;
     return NULL;
 }
 

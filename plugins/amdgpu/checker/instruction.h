@@ -192,7 +192,7 @@ static inline bool matches(const Match *match, const Instruction *instruction) {
     bool has_access = !match->uses;
     if ((instruction->uses & match->uses) && (instruction->banks & match->banks))
         FOR_EACH_ACCESS(access, instruction)
-    has_access |= access_matches(match, access);
+            has_access |= access_matches(match, access);
     return has_access && (!match->test || match->test(instruction));
 }
 
