@@ -128,7 +128,8 @@ Value share(Generator *g, Value value) {
     return add_to_pool(g, (Pooled){value, g->block, g->is_uniform, true});
 }
 
-/* Prefers what has no use yet. A type without bits stands for every scalar integer. */
+/* Prefers what has no use yet, and what control flow has had a part in. A type without bits stands
+ * for every scalar integer. */
 Value take(Generator *g, Type type) {
     Pooled *chosen = NULL;
     int total = 0;
@@ -140,6 +141,7 @@ Value take(Generator *g, Type type) {
                        own.kind == INTEGER && !type.bits ? (Type){.length = own.length} : own))
             continue;
         int weight = (pooled->is_used ? 1 : 6) * (pooled->is_uniform ? 1 : 2);
+        weight *= 1 + pooled->block->depth;
         total += weight;
         if (below(g, total) < weight)
             chosen = pooled;

@@ -47,7 +47,7 @@ static Type fresh_type(Generator *g) {
 }
 
 void choose_palette(Generator *g) {
-    int distinct = ONE_OF(g, 1, 2, 3, 5);
+    int distinct = g->is_terse ? below(g, 2) : ONE_OF(g, 1, 2, 3, 5);
     g->palette[0] = INT(32);
     for (int i = 1; i < PALETTE_SIZE; i++)
         g->palette[i] = i <= distinct ? fresh_type(g) : g->palette[below(g, i)];

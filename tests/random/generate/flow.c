@@ -4,15 +4,33 @@
 enum { MOST_DEPTH = 4, MOST_REPEATS = 8, MOST_GRAPH_BLOCKS = 8, FUEL = 3 };
 
 static bool may_nest(Generator *g) {
-    return below(g, MOST_DEPTH) >= g->context.depth;
+    return below(g, MOST_DEPTH) >= g->context.depth - g->is_terse;
 }
 
 static int body_size(Generator *g) {
+    if (g->is_terse && g->context.depth == 1 && g->context.repeats > 1)
+        return ONE_OF(g, 16, 30, 50); /* room for a loop in a loop */
     return ONE_OF(g, 0, 1, 1, 8, 16, 40) / (1 + g->context.depth / 2);
+}
+
+/* A phi that is wrongly taken for uniform shows best in a branch. */
+static Value test_of_phi(Generator *g) {
+    for (const Block *block = g->block; block; block = block->dominator) {
+        for (const Phi *phi = block->phis; phi < block->phis + block->phi_count; phi++) {
+            Type type = phi->value.type;
+            if (!phi->is_uniform || type.kind != INTEGER || type.length || chance(g, 30))
+                continue;
+            return type.bits == 1 ? phi->value : emit(g, INT(1), "trunc %V to i1", phi->value);
+        }
+    }
+    return (Value){0};
 }
 
 static Value condition(Generator *g) {
     note(g, g->is_uniform ? TRAIT_UNIFORM_BRANCH : TRAIT_DIVERGENT_BRANCH);
+    Value test = g->is_uniform && chance(g, 50) ? test_of_phi(g) : (Value){0};
+    if (test.text)
+        return test;
     return chance(g, 40) ? expand(g, INT(1), "(icmp.eq|icmp.ne i32:(and _ 1|2|3|4|32) 0)", 1)
                          : operand(g, INT(1), 2);
 }
@@ -171,6 +189,8 @@ bool loop_statement(Generator *g) {
     g->context.is_structured &= !has_jumps;
     g->context.depth++;
     g->context.repeats *= 3;
+    if (g->is_terse && outer.repeats > 1)
+        g->is_uniform = chance(g, 25);
     Counter counter = plan_counter(g);
     Block *header = new_join(g, true), *after = has_jumps ? new_join(g, true) : new_block(g);
     g->context.break_to = has_jumps ? after : NULL;

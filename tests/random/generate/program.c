@@ -64,9 +64,11 @@ static const struct {
     {call_statement, 14, TRAIT_CALL},
 };
 
-/* A program makes a quarter of the kinds four times as likely. */
+/* A program makes a quarter of the kinds four times as likely; a terse one, loops and branches. */
 static int weight_of(const Generator *g, size_t kind) {
-    return allows(g, kinds[kind].needs) * kinds[kind].weight * (g->favourites >> kind & 1 ? 4 : 1);
+    bool is_flow = kinds[kind].write == loop_statement || kinds[kind].write == if_statement;
+    bool is_favoured = g->is_terse ? is_flow : g->favourites >> kind & 1;
+    return allows(g, kinds[kind].needs) * kinds[kind].weight * (is_favoured ? 4 : 1);
 }
 
 void statements(Generator *g, int size) {
@@ -184,7 +186,9 @@ static void choose_setting(Generator *g) {
     uint64_t words = next_random(&g->state), wide = next_random(&g->state);
     program->scalars = (Scalars){words, words >> 32, wide, next_random(&g->state)};
     g->uniform_share = ONE_OF(g, 10, 30, 50, 70, 85);
-    g->is_terse = chance(g, 25);
+    g->is_terse = allows(g, TRAIT_LOOP) && chance(g, 30);
+    if (g->is_terse)
+        g->uniform_share = ONE_OF(g, 50, 65, 80);
     g->favourites = next_random(&g->state);
     g->favourites &= next_random(&g->state);
     choose_palette(g);
