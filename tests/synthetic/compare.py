@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +21,7 @@ from launch import (ANY_BITS, FLOATS, FLOATS_AND_MODES, INTEGERS, Launch, Progra
                     local_size_of)
 from common.llc import Crash, Failure, Target, corpus_files, spread
 from common.llc import reference_code_object, reference_object
-from rules import FAULT, RULES, Case, Subject, Undefined
+from rules import FAULT, RULES, Case, NoWitness, Subject, Undefined
 
 # The data of each launch: the seed, and the value of all integer arguments unless they differ.
 DATA = [(INTEGERS, 0), (FLOATS_AND_MODES, 0), (ANY_BITS, 0), (FLOATS, 0), (FLOATS, 64)]
@@ -98,8 +99,9 @@ def judge(subject: Subject, ours: Program, launch: Launch, theirs: Result) -> Co
     counts = Counter(same=len(theirs.words.keys() - case.left))
     for name, rule in RULES.items():
         before = len(case.left)
-        if before:
-            rule(case)
+        with suppress(NoWitness):
+            if before:
+                rule(case)
         counts[name] += before - len(case.left)
     if case.left:
         raise fault or Failure(describe(case))

@@ -35,6 +35,10 @@ def element_of(type_: str) -> str:
     return type_.partition(" x ")[2][:-1] or type_
 
 
+def length_of(type_: str) -> int:
+    return int(type_[1:].split()[0]) if type_.startswith("<") else 1
+
+
 def shaped(type_: str, element: str) -> str:
     """The type with other elements."""
     return f"{type_.partition(' x ')[0]} x {element}>" if type_.startswith("<") else element
@@ -75,7 +79,7 @@ class Line:
         self.types: list[str] = []
         self.values: list[str] = []
         for operand in split_operands(rest):
-            typed = re.match(rf"(?:[a-z]+ )*?({TYPE}) (.*)", operand)
+            typed = re.match(rf"(?:[a-z]+ )*?({TYPE}) ?(.*)", operand)
             self.types.append(typed[1] if typed else "".join(self.types[-1:]))
             self.values.append(typed[2] if typed else operand)
         result_type = re.search(rf"({TYPE})$", outer)

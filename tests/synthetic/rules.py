@@ -35,6 +35,10 @@ STORED_TYPE = re.compile(
 LANES_IN_STEP = re.compile(r'@llvm\.amdgcn\.wave\.barrier|fence syncscope\("wavefront')
 
 
+class NoWitness(Exception):
+    """llc cannot compile it, so its rule explains nothing."""
+
+
 class Undefined(Exception):
     """The IR says nothing of this run."""
 
@@ -68,8 +72,11 @@ class Subject:
         with tempfile.NamedTemporaryFile("w", suffix=".ll") as file:
             file.write(witness)
             file.flush()
-            return Program(self.options,
-                           reference_code_object(self.target, Path(file.name), level))
+            try:
+                return Program(self.options,
+                               reference_code_object(self.target, Path(file.name), level))
+            except Failure as failure:
+                raise NoWitness from failure
 
     @cached_property
     def approximate(self) -> Program:

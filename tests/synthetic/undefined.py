@@ -1,11 +1,11 @@
 """The witnesses of undefined values: IR that traps at undefined behaviour, and in which poison,
-undef and fresh private memory have a chosen value. What LLVM's LangRef says of each operation is
-the only source of the conditions."""
+undef and fresh private memory have a chosen value. The conditions are those of LLVM's LangRef."""
 
 import re
 from collections.abc import Callable, Iterator
 
-from rewriting import FLOAT_BITS, TYPE, Line, bits_of, element_of, rewrite, shaped, splat
+from rewriting import (FLOAT_BITS, TYPE, Line, bits_of, element_of, length_of, rewrite, shaped,
+                       splat)
 
 TRAP_IF = """
 define internal void @witness.trap.if(i1 %condition) alwaysinline {
@@ -21,10 +21,15 @@ OPEN_CONSTANT = re.compile(r"(?<![\w.%@])(?:undef|poison)(?![\w.])")
 # What an open integer or float is in each witness but the first, where it is zero.
 INTEGERS, FLOATS = [int("a5" * 16, 16), 1], [-1.34375, 1000.0]
 CHOICES = 1 + len(INTEGERS)
+EMPTY_ASSEMBLY = re.compile(rf'call {TYPE} asm (?:sideeffect )?"(?:;[^"\\]*)?", "=(?![^"]*,\d)')
 NOT_FINITE = {"nnan": 0x003, "ninf": 0x204}  # as classes of llvm.is.fpclass
 
 # A condition yields instructions that are true, for each element, where the result is poison.
 Condition = Callable[[Line], Iterator[str]]
+
+
+def always(line: Line) -> str:
+    return f"icmp eq {shaped(line.type, 'i1')} zeroinitializer, zeroinitializer"
 
 
 def long_shift(line: Line) -> Iterator[str]:
@@ -61,6 +66,23 @@ def poisonous_operand(line: Line) -> Iterator[str]:
     if line.values[1] == "true":
         operand = 1 << bits_of(line.type) - 1 if line.operation == "abs" else 0
         yield f"icmp eq {line.type} {line.values[0]}, {splat(line.type, operand)}"
+
+
+def signalling_operand(line: Line) -> Iterator[str]:
+    """It may or may not be taken for a quiet NaN."""
+    for value in line.values:
+        yield f"call {shaped(line.type, 'i1')} @llvm.is.fpclass({line.type} {value}, i32 1)"
+
+
+def no_predicate(line: Line) -> Iterator[str]:
+    if int(line.values[2]) not in (range(32, 42) if "icmp" in line.operation else range(16)):
+        yield always(line)
+
+
+def empty_assembly(line: Line) -> Iterator[str]:
+    """A mere comment sets no result, unless that is tied to an input."""
+    if EMPTY_ASSEMBLY.search(line.text):
+        yield always(line)
 
 
 def wraps(line: Line, extension: str) -> str:
@@ -101,11 +123,43 @@ def not_finite(line: Line) -> Iterator[str]:
             yield f"call {shaped(type_, 'i1')} @llvm.is.fpclass({type_} {value}, i32 {classes})"
 
 
+def no_such_element(line: Line) -> Iterator[str]:
+    at = 1 if line.operation == "extractelement" else 2
+    yield f"icmp uge {line.types[at]} {line.values[at]}, {length_of(line.type)}"
+
+
+def set_padding(line: Line) -> Iterator[str]:
+    """No store of the same type has left bits there."""
+    bits = length_of(line.type) * bits_of(line.type) if element_of(line.type)[0] == "i" else 0
+    if bits % 8:
+        whole = f"i{bits + -bits % 8}"
+        loaded = line.add(f"load {whole}, {line.types[1]} {line.values[1]}, align 1")
+        yield f"icmp uge {whole} {loaded}, {1 << bits}"
+
+
+def lanes_disagree(line: Line) -> Iterator[str]:
+    """The number of the lane must be uniform."""
+    lane = line.values[1].split()[-1]
+    first = line.add(f"call i32 @llvm.amdgcn.readfirstlane.i32(i32 {lane})")
+    differs = line.add(f"icmp ne i32 {lane}, {first}")
+    others = line.add(f"call i64 @llvm.amdgcn.ballot.i64(i1 {differs})")
+    yield f"icmp ne i64 {others}, 0"
+
+
+# These yield one truth for all elements.
+WHOLE_CONDITIONS: dict[str, Condition] = {
+    **dict.fromkeys(["extractelement", "insertelement"], no_such_element),
+    **dict.fromkeys(["amdgcn.readlane", "amdgcn.writelane"], lanes_disagree),
+    "load": set_padding,
+}
 CONDITIONS: dict[str, Condition] = {
     **dict.fromkeys(["shl", "lshr", "ashr"], long_shift),
     **dict.fromkeys(["udiv", "sdiv", "urem", "srem"], bad_division),
     **dict.fromkeys(["fptosi", "fptoui"], conversion_overflows),
     **dict.fromkeys(["ctlz", "cttz", "abs"], poisonous_operand),
+    **dict.fromkeys(["minnum", "maxnum"], signalling_operand),
+    **dict.fromkeys(["amdgcn.icmp", "amdgcn.fcmp"], no_predicate),
+    "call": empty_assembly,
     "shufflevector": unpicked_elements,
 }
 
@@ -127,7 +181,7 @@ def chosen(type_: str, choice: int) -> str:
     if element.startswith("ptr"):
         return splat(type_, f"inttoptr (i32 {256 * choice} to {element})")
     if element in FLOAT_BITS:
-        return splat(type_, FLOATS[choice - 1])
+        return splat(type_, FLOATS[choice - 1] * (1.1 if element == "double" else 1))
     return splat(type_, INTEGERS[choice - 1] % (1 << bits_of(type_)))
 
 
@@ -148,13 +202,11 @@ def choose_constants(line: Line, choice: int) -> None:
 def replace_poison(line: Line, choice: int) -> None:
     type_ = result_type(line)
     mask = shaped(type_, "i1")
-    conditions = [*broken_flags(line), *not_finite(line)]
+    conditions = [] if line.operation == "call" else [*broken_flags(line), *not_finite(line)]
     if line.operation in CONDITIONS:
         conditions += CONDITIONS[line.operation](line)
-    if line.operation in ("extractelement", "insertelement"):
-        at = 1 if line.operation == "extractelement" else 2
-        mask = "i1"
-        conditions = [f"icmp uge {line.types[at]} {line.values[at]}, {line.type[1:].split()[0]}"]
+    if line.operation in WHOLE_CONDITIONS:
+        mask, conditions = "i1", list(WHOLE_CONDITIONS[line.operation](line))
     for condition in conditions:
         line.value = line.add(f"select {mask} {line.add(condition)}, "
                               f"{type_} {chosen(type_, choice)}, {type_} {line.value}")
@@ -164,11 +216,13 @@ def trap_if(line: Line, condition: str) -> None:
     line.before.append(f"call void @witness.trap.if(i1 {line.add(condition, line.before)})")
 
 
-def check_alignment(line: Line) -> None:
+def check_pointer(line: Line) -> None:
     at = 0 if line.operation in ("atomicrmw", "cmpxchg") else 1
     pointer = line.values[at].split()[0]
     alignment = re.search(r", align (\d+)", line.text)
-    if alignment and pointer.startswith("%"):
+    if OPEN_CONSTANT.match(pointer):
+        line.before.append("call void @llvm.trap()")
+    elif alignment and pointer.startswith("%"):
         address = line.add(f"ptrtoint {line.types[at]} {pointer} to i32", line.before)
         rest = line.add(f"and i32 {address}, {int(alignment[1]) - 1}", line.before)
         trap_if(line, f"icmp ne i32 {rest}, 0")
@@ -185,14 +239,14 @@ def fill_allocation(line: Line, choice: int) -> None:
 def define(line: Line, choice: int) -> None:
     choose_constants(line, choice)
     if line.operation in ("load", "store", "atomicrmw", "cmpxchg"):
-        check_alignment(line)
-    elif line.operation == "alloca":
+        check_pointer(line)
+    if line.operation == "alloca":
         fill_allocation(line, choice)
     elif line.operation == "assume":
         trap_if(line, f"xor i1 {line.values[0]}, true")
     elif line.operation == "unreachable":
         line.before.append("call void @llvm.trap()")
-    elif line.result and line.type and line.operation not in ("phi", "call", "getelementptr"):
+    elif line.result and line.type and line.operation not in ("phi", "getelementptr"):
         replace_poison(line, choice)
 
 

@@ -66,6 +66,11 @@ static CgenValue move_first(CgenContext *context, const CgenNode *node) {
     return word_by_word(context, node, 1);
 }
 
+/* In a wave of 32 the instruction does nothing, and would leave its result unset. */
+static CgenValue swap_wave_halves(CgenContext *context, const CgenNode *node) {
+    return family_of(context)->wave_size == 32 ? node->operands[0] : move_first(context, node);
+}
+
 static CgenValue move_first_two(CgenContext *context, const CgenNode *node) {
     return word_by_word(context, node, 3);
 }
@@ -266,7 +271,7 @@ static const struct {
     {"amdgcn.make.buffer.rsrc", make_resource},
     {"amdgcn.readfirstlane", move_first},
     {"amdgcn.readlane", move_first},
-    {"amdgcn.permlane64", move_first},
+    {"amdgcn.permlane64", swap_wave_halves},
     {"amdgcn.mov.dpp8", move_first},
     {"amdgcn.mov.dpp", move_with_dpp},
     {"amdgcn.writelane", write_lane},

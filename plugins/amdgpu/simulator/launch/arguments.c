@@ -140,7 +140,7 @@ static void make_up_value(Run *run, const Parameter *parameter, uint8_t *bytes) 
 }
 
 static CgenArgument make_up_argument(Run *run, const Parameter *parameter) {
-    if (is_kind(parameter, "global_buffer") && parameter->size == sizeof(uint64_t))
+    if (is_kind(parameter, "global_buffer"))
         return (CgenArgument){.kind = CGEN_ARGUMENT_BUFFER};
     if (is_kind(parameter, "dynamic_shared_pointer"))
         return (CgenArgument){.kind = CGEN_ARGUMENT_LOCAL, .size = SYNTHETIC_LOCAL_BYTES};
