@@ -15,6 +15,10 @@
 /* Up to so many instructions cost less to run without lanes than to jump over. */
 enum { LONGEST_UNSKIPPED_BLOCK = 8 };
 
+/* What a divergent branch comes to with its gates and edges. Room that is not used costs nothing.
+ */
+enum { BLOCKS_PER_BLOCK = 8 };
+
 /* The lanes inside or outside a mask. */
 typedef struct Lanes {
     Operand mask;
@@ -350,7 +354,7 @@ void reconverge(Compilation *compilation) {
                  .selected = machine->blocks.items,
                  .sites = survey_sites(plan, &compilation->scratch)};
     machine->blocks.count = machine->blocks.capacity = 0;
-    RESERVE(machine->arena, machine->blocks, 3 * plan->count);
+    RESERVE(machine->arena, machine->blocks, BLOCKS_PER_BLOCK * plan->count);
     machine->origin = 0;
     for (Position position = 0; position < plan->count; position++) {
         const PlannedBlock *block = &plan->blocks[position];

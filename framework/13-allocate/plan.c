@@ -7,7 +7,8 @@
 
 enum {
     PERIOD = 16,
-    SHORT_LIFE = 48, /* a mask that lives longer would keep others from the best register */
+    FORESIGHT = 2048, /* steps of the plan that one choice looks at; keeps the walk linear */
+    SHORT_LIFE = 48,  /* a mask that lives longer would keep others from the best register */
 };
 
 typedef struct Period Period;
@@ -30,7 +31,8 @@ static Mask busy_between(const Timeline *timeline, uint32_t start, uint32_t end)
 }
 
 bool is_booked(const Plan *plan, uint32_t number, uint32_t start, uint32_t end) {
-    Mask busy = busy_between(&plan->timelines[number / BANK_SPAN], start, end);
+    Mask busy =
+        busy_between(&plan->timelines[number / BANK_SPAN], start, MIN(end, start + FORESIGHT));
     return mask_has(&busy, number);
 }
 
@@ -87,8 +89,8 @@ static uint32_t lowest_start(const Plan *plan, Mask starts, uint32_t bank, uint3
 
 uint32_t choose_registers(const Plan *plan, Mask available, const Request *request) {
     available = mask_and(available, bank_mask(&plan->within, request->bank));
-    for (uint32_t length = request->end > request->start ? request->end - request->start : 0;;
-         length /= 2) {
+    uint32_t life = request->end > request->start ? request->end - request->start : 0;
+    for (uint32_t length = MIN(life, FORESIGHT);; length /= 2) {
         Mask starts =
             mask_without(available, busy_between(&plan->timelines[request->bank], request->start,
                                                  request->start + length));

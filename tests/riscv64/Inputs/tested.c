@@ -122,7 +122,7 @@ uint64_t crowd(uint64_t a, uint64_t b, uint64_t (*function)(uint64_t)) {
 /* `h` is half in a7 and half on the stack, and `j` is aligned there. */
 Wide take_many(int8_t a, uint16_t b, int32_t c, uint32_t d, int64_t e, bool f, uint8_t g, Wide h,
                int16_t i, Wide j, Triple k) {
-    Wide sum = a;
+    Wide sum = (Wide)(int32_t)a;
     MIX(b), MIX(c), MIX(d), MIX(e), MIX(f), MIX(g), MIX(h), MIX(i), MIX(j), MIX(k.values[2]);
     return sum;
 }
