@@ -9,6 +9,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+/* The programs leave their memory to the exit. The library's own tests look for leaks. */
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void) {
+    return 1;
+}
+#endif
+
 void die(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
