@@ -77,6 +77,15 @@ static void read_registers(Description *description, Line *line) {
     }
 }
 
+static void check_banks(Description *description) {
+    const CgenBank *banks = RECORDS(description, CgenBank, CGEN_SECTION_BANKS);
+    for (uint32_t i = 0; i < description_count(description, CGEN_SECTION_BANKS); i++)
+        if ((uint32_t)banks[i].first + banks[i].count >
+            description_count(description, CGEN_SECTION_REGISTERS))
+            description_fail(description, "the bank '%s' goes beyond the last register",
+                             description_text(description, banks[i].name));
+}
+
 /* `name NAME... NUMBERS [any-size]`, or `file PREFIX... NUMBERS`. */
 static void read_register_name(Description *description, Line *line) {
     Range numbers;
@@ -296,7 +305,7 @@ const StatementKind register_statements[] = {
     {"bank", read_bank, NULL},
     {"group", read_group, NULL},
     {"registers", read_registers, NULL},
-    {"name file", read_register_name, NULL},
+    {"name file", read_register_name, check_banks},
     {"align", read_alignment, NULL},
     {"halves", read_halves, NULL},
     {"integers", read_integers, NULL},
