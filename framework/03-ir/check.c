@@ -90,6 +90,10 @@ static bool has_member(const Checker *checker, Type whole, uint64_t index, Type 
            type_member(checker->module, whole, index) == member;
 }
 
+static bool is_stack_address(const Checker *checker, Type type) {
+    return !checker->as_read || type == CGEN_POINTER(checker->module->stack_space);
+}
+
 static bool fits_compose(const Checker *checker) {
     const Node *node = checker->node;
     for (uint32_t index = 0; index < node->operand_count; index++)
@@ -150,6 +154,13 @@ static bool fits_operator(const Checker *checker) {
         return !checker->as_read || fits_atomic(node);
     case CGEN_OP_MEMSET:
         return !checker->as_read || operand_type(checker, 1) == CGEN_I8;
+    case CGEN_OP_STACK_SAVE:
+        return is_stack_address(checker, node->type);
+    case CGEN_OP_STACK_RESTORE:
+        return is_stack_address(checker, first);
+    case CGEN_OP_READ_CYCLE_COUNTER:
+    case CGEN_OP_READ_STEADY_COUNTER:
+        return node->type == CGEN_I64;
     case CGEN_OP_COMPOSE:
         return fits_compose(checker);
     case CGEN_OP_EXTRACT_ELEMENT:

@@ -243,3 +243,17 @@ define i32 @f(i32 %a, ptr %p) {
 ;--- not-ir.ll
 __kernel void f() {}
 ; CHECK: expected a definition or declaration of LLVM IR, but found '__kernel'
+
+;--- short-counter.ll
+define i32 @f() {
+  %now = call i32 @llvm.readsteadycounter()
+  ret i32 %now
+}
+; CHECK: 2:3: error: 'read_steady_counter' cannot take () and give i32
+
+;--- flat-stack.ll
+define ptr @f() {
+  %top = call ptr @llvm.stacksave()
+  ret ptr %top
+}
+; CHECK: 2:3: error: 'stack_save' cannot take () and give ptr
