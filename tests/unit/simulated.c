@@ -36,7 +36,8 @@ static void collect_folder(GString *globs, const char *folder) { // NOLINT(misc-
             collect(globs, text,
                     g_str_has_suffix(name, ".desc") ? "(?:^ *sequence [^=]*=|\\G[^;\n]*;) *(\\w+)"
                                                     : "\"((?:%s)?[a-z]+_[\\w%.*]+)\"");
-        } else if (!g_str_equal(name, "simulator") && !g_str_equal(name, "syntax")) {
+        } else if (!g_strv_contains((const char *[]){"checker", "simulator", "syntax", NULL},
+                                    name)) {
             collect_folder(globs, path);
         }
     }
