@@ -66,8 +66,9 @@ char *compile_with_llc(const Program *programs, int count, GBytes **code) {
     /* llc gives up on budgets that cgen keeps. */
     g_string_replace(module, "\"amdgpu-num-", "\"unused-", 0);
     write_module(module);
-    char *complaint = run_tool("llc-22 -O1 -mtriple=amdgcn-amd-amdhsa -mcpu=%s -mattr=%s "
-                               "-filetype=obj module.ll -o llc.o",
+    /* On a rare program it does not end. */
+    char *complaint = run_tool("timeout 30 llc-22 -O1 -mtriple=amdgcn-amd-amdhsa -mcpu=%s "
+                               "-mattr=%s -filetype=obj module.ll -o llc.o",
                                programs->chip->processor, programs->chip->features);
     if (complaint || (complaint = run_tool("ld.lld-22 -shared llc.o -o llc.hsaco")))
         return complaint;
