@@ -80,6 +80,8 @@ static Value legalise_scalar(Legaliser *self, const Node *node) {
     }
     bool is_integer =
         CGEN_KIND_OF(operand) == CGEN_KIND_INTEGER && CGEN_KIND_OF(node->type) == CGEN_KIND_INTEGER;
+    if (is_integer && node->operation >= CGEN_OP_FADD) /* from an intrinsic that takes any type */
+        return 0;
     return is_integer ? legalise_integer(self, node, operand) : legalise_float(self, node, operand);
 }
 
@@ -91,6 +93,10 @@ static Value legalise_arithmetic(Legaliser *self, const Node *node) {
         return result;
     if (node->operation == CGEN_OP_SELECT && type_at(self, node->operands[0]) == CGEN_I1)
         return split_select(self, node);
+    /* A hook may have built this from whatever types the input gave to an intrinsic. */
+    if (node->operation != CGEN_OP_SELECT &&
+        CGEN_LENGTH_OF(type_at(self, node->operands[0])) != CGEN_LENGTH_OF(node->type))
+        fail_to_legalise(self, node);
     if (type_is_vector(node->type))
         return split_vector_operation(self, node);
     result = legalise_scalar(self, node);

@@ -191,6 +191,9 @@ static CgenValue make_narrow_resource(CgenContext *context, const CgenNode *node
 }
 
 static CgenValue make_resource(CgenContext *context, const CgenNode *node) {
+    if (ir_type(context, node->operands[0]) != CGEN_I64 ||
+        (bits_in(node->type) != 128 && bits_in(node->type) != 160))
+        refuse_intrinsic(context, node, "takes a 64-bit pointer, and gives a pointer to a buffer");
     CgenValue resource = has_feature(context, "45-bit-num-records-buffer-resource")
                              ? make_wide_resource(context, node)
                              : make_narrow_resource(context, node);
@@ -304,6 +307,11 @@ static const struct {
     {"", keep},
 };
 
+static bool minds_structures(Rewriter rewriter) {
+    return rewriter == keep || rewriter == scale_for_division ||
+           rewriter == rewrite_buffer_intrinsic || rewriter == rewrite_image_intrinsic;
+}
+
 CgenValue rewrite_intrinsic(CgenContext *context, const CgenNode *node) {
     LoweringState *state = lowering_state(context);
     CachedRewriter *cached = &state->rewriters[node->operation % COUNT_OF(state->rewriters)];
@@ -314,5 +322,7 @@ CgenValue rewrite_intrinsic(CgenContext *context, const CgenNode *node) {
             index++;
         *cached = (CachedRewriter){node->operation, rewriters[index].rewriter};
     }
+    if (CGEN_KIND_OF(node->type) == CGEN_KIND_AGGREGATE && !minds_structures(cached->rewriter))
+        refuse_intrinsic(context, node, "does not give values of this type");
     return cached->rewriter(context, node);
 }
