@@ -18,6 +18,7 @@ typedef struct Expansion {
     int depth;
     Binding bindings[MOST_NAMES];
     int binding_count;
+    bool has_read_bits; /* of a float, which may be a NaN whose sign and payload are open */
 } Expansion;
 
 static const Value *find_binding(const Expansion *e, const char *name) {
@@ -171,7 +172,8 @@ static Value read_operation(Expansion *e, Type type) {
     note_type(e->g, type);
     Value result = write_operation(e->g, type, name, operands, count);
     /* A count of bits may be poison until the idiom has dealt with zero. */
-    bool is_safe = !strstr(name, "@c");
+    e->has_read_bits |= g_str_equal(name, "bitcast") && operands[0].type.kind == REAL;
+    bool is_safe = !strstr(name, "@c") && !e->has_read_bits;
     return *e->at && is_safe && chance(e->g, 12) ? share(e->g, result) : result;
 }
 
