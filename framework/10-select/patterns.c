@@ -10,9 +10,9 @@ typedef struct Expansion {
     Operand pieces; /* stands in for a result that is written by words and read whole */
 } Expansion;
 
-static Operand words_of(Operand whole, const CgenPatternOperand *template) {
+static Operand words_of(const Expansion *expansion, Operand whole, const CgenPatternOperand *template) {
     return template->word_count
-               ? virtual_operand(whole.id + template->first_word, template->word_count)
+               ? part_of_tuple(expansion->selector, whole, template->first_word, template->word_count)
                : whole;
 }
 
@@ -21,12 +21,12 @@ static Operand expand_result(Expansion *expansion, const CgenPatternOperand *tem
     Value root = expansion->match->values[0];
     Operand whole = value_result(selector, root);
     if (!template->word_count || !selector->homes[root].is_read_whole)
-        return words_of(whole, template);
+        return words_of(expansion, whole, template);
     if (!expansion->pieces.size)
         expansion->pieces = virtual_operand(
             machine_new_units(selector->machine, bank_of_value(selector, root), whole.size),
             whole.size);
-    return words_of(expansion->pieces, template);
+    return words_of(expansion, expansion->pieces, template);
 }
 
 static Operand expand_temporary(Expansion *expansion, const CgenPatternOperand *template,
@@ -39,7 +39,7 @@ static Operand expand_temporary(Expansion *expansion, const CgenPatternOperand *
         *temporary = virtual_operand(machine_new_units(selector->machine, bank, size), size);
         expansion->defined_temporaries |= 1U << template->id;
     }
-    return expansion->defined_temporaries >> template->id & 1 ? words_of(*temporary, template)
+    return expansion->defined_temporaries >> template->id & 1 ? words_of(expansion, *temporary, template)
                                                               : (Operand){0};
 }
 

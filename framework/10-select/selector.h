@@ -7,6 +7,7 @@
 
 typedef struct Home {
     Unit first;         /* 0 until the value is asked for */
+    uint8_t size;
     bool is_read_whole; /* some operand reads several of its words at once */
     bool is_split;      /* its words are defined apart, so that no operand can */
 } Home;
@@ -31,6 +32,8 @@ uint32_t bank_of_value(const Selector *selector, Value value);
 Operand value_result(Selector *selector, Value value);
 Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count);
 Operand move_to_bank(MachineFunction *machine, Operand source, uint32_t bank);
+/* Fails if the tuple lacks those words, as it may if an intrinsic is called with an odd type. */
+Operand part_of_tuple(const Selector *selector, Operand tuple, uint32_t first, uint32_t count);
 /* An operand of the kind that `value_source` would give, which does not ask for the value. */
 Operand value_stand_in(const Selector *selector, Value value, uint32_t first, uint32_t count);
 /* Emits a COPY that sets the words of a source side by side, each from wherever it lies. */

@@ -33,13 +33,22 @@ uint32_t bank_of_value(const Selector *selector, Value value) {
 
 Operand value_result(Selector *selector, Value value) {
     Home *home = &selector->homes[value];
+    if (home->first)
+        return virtual_operand(home->first, home->size);
     uint32_t size = words_in(selector, type_of(selector->function, value));
-    if (size > UINT8_MAX)
+    if (!size || size > UINT8_MAX)
         fail(selector->compilation, selector->machine->location,
              "a value of %u words does not fit a tuple of registers", size);
-    if (!home->first)
-        home->first = machine_new_units(selector->machine, bank_of_value(selector, value), size);
+    home->first = machine_new_units(selector->machine, bank_of_value(selector, value), size);
+    home->size = (uint8_t)size;
     return virtual_operand(home->first, size);
+}
+
+Operand part_of_tuple(const Selector *selector, Operand tuple, uint32_t first, uint32_t count) {
+    if (first + count > tuple.size)
+        fail(selector->compilation, selector->machine->location,
+             "this needs a value of at least %u words, and has one of %u", first + count, tuple.size);
+    return virtual_operand(tuple.id + first, count);
 }
 
 /* Some words of a value. */
@@ -109,7 +118,7 @@ static Operand constant_words(const Target *target, const Node *constant, Words 
 
 static Operand computed_words(Selector *selector, Words words) {
     Operand units =
-        virtual_operand(value_result(selector, words.value).id + words.first, words.count);
+        part_of_tuple(selector, value_result(selector, words.value), words.first, words.count);
     Home *home = &selector->homes[words.value];
     if (words.count == 1)
         return units;
@@ -124,7 +133,7 @@ static Operand computed_words(Selector *selector, Words words) {
 }
 
 /* Moves the words to their origin. If that is not computed, returns what stands for it. */
-static Operand trace_words(const Selector *selector, Words *words) {
+static inline Operand trace_words(const Selector *selector, Words *words) {
     const Function *function = selector->function;
     if (!words->count)
         words->count = words_in(selector, type_of(function, words->value)) - words->first;
