@@ -66,6 +66,8 @@ static Module *module_in(CgenContext *context) {
 
 static const CgenNode *node(CgenContext *context, CgenValue value) {
     const Function *function = function_in(context);
+    if (compilation_of(context)->machine) /* by then no value is replaced any more */
+        return node_at(function, value);
     const Node *found = node_at(function, value_resolve(function, value));
     resolve_operands(function, found);
     return found;

@@ -21,8 +21,11 @@ static inline bool cgen_set_has(const CgenRegisterSet *set, uint32_t number) {
 }
 
 static inline void cgen_set_add(CgenRegisterSet *set, uint32_t first, uint32_t count) {
-    for (uint32_t number = first; number < first + count; number++)
-        set->words[number / 64] |= UINT64_C(1) << number % 64;
+    if (count < 64 - first % 64)
+        set->words[first / 64] |= ((UINT64_C(1) << count) - 1) << first % 64;
+    else
+        for (uint32_t number = first; number < first + count; number++)
+            set->words[number / 64] |= UINT64_C(1) << number % 64;
 }
 
 enum { CGEN_TRAIT_WORDS = 3 };

@@ -8,6 +8,11 @@ static inline uint64_t low_bits(uint32_t width) {
     return width >= 64 ? UINT64_MAX : (UINT64_C(1) << width) - 1;
 }
 
+/* The distance is taken modulo 32. */
+static inline uint32_t rotate_left(uint32_t word, uint32_t distance) {
+    return word << (distance & 31) | word >> (-distance & 31);
+}
+
 /* `width` is 1 to 64. */
 static inline int64_t sign_extend(uint64_t bits, uint32_t width) {
     return (int64_t)(bits << (64 - width)) >> (64 - width);

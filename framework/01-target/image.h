@@ -310,7 +310,8 @@ typedef struct CgenOperation {
      * 0 if there is none. The processor may lack it. */
     uint16_t swapped;
     uint16_t requirement;
-    uint16_t reserved[3];
+    uint16_t first_pair_form; /* 0 if it has none */
+    uint16_t reserved[2];
 } CgenOperation;
 
 /* Syntax. */
@@ -423,10 +424,11 @@ typedef struct CgenSlot {
 /* `width` bits of a value, from bit `from` on, lie at bit `position` of one word. */
 typedef struct CgenPiece {
     uint8_t from, width, word, position;
+    uint32_t field; /* those bits of the word */
 } CgenPiece;
 
 static inline uint32_t cgen_piece_mask(CgenPiece piece) {
-    return (uint32_t)((UINT64_C(1) << piece.width) - 1);
+    return piece.field >> piece.position;
 }
 
 /* The forms that fix the same bits of the first word. Groups that fix more come first. */

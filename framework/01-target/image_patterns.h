@@ -84,6 +84,14 @@ typedef struct CgenPattern {
     uint8_t node_count, instruction_count;
     uint16_t requirement; /* its own, and that of all that it emits */
     uint32_t hook; /* if not 0, the family's hook that writes its one instruction's operands */
+    uint32_t outline_mask, outline; /* what it asks of a value's outline */
 } CgenPattern;
+
+/* A byte each for a root's type and detail, and for the operators of its first two operands. Most
+ * patterns are ruled out by this alone, without a look at their nodes. */
+static inline uint32_t cgen_outline(uint32_t type, uint64_t detail, uint32_t first,
+                                    uint32_t second) {
+    return type * 0x9e3779b1u >> 24 | (detail & 0xff) << 8 | (first & 0xff) << 16 | second << 24;
+}
 
 #endif

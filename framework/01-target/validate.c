@@ -8,6 +8,7 @@
 
 #include "01-target/target.h"
 
+#include "00-support/bits.h"
 #include "01-target/image_patterns.h"
 #include "01-target/image_timing.h"
 #include <cgen/ir.h>
@@ -157,6 +158,9 @@ static void check_operation(Walk *walk) {
     RUN(first_operand, record->operand_count, OPERANDS);
     RUN(first_implicit, record->implicit_count, IMPLICITS);
     INDEX(swapped, OPERATIONS);
+    EXPECT(first_pair_form,
+           !record->first_pair_form ||
+               (uint32_t)(record->first_pair_form - record->first_form) < record->form_count);
     REQUIREMENT();
     if (RUN(first_form, record->form_count, FORMS))
         for (uint32_t i = 0; i < record->form_count; i++)
@@ -233,6 +237,7 @@ static void check_piece(Walk *walk) {
     AT_MOST(width, 32);
     AT_MOST(from, 32 - MAX(record->width, 1));
     AT_MOST(position, 32 - MAX(record->width, 1));
+    EXPECT(field, record->field == low_bits(record->width) << record->position % 32);
 }
 
 static void check_decode_group(Walk *walk) {

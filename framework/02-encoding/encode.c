@@ -2,6 +2,8 @@
  * what is wrong, so the encoder, the selector, the verifier and the assembler cannot disagree. */
 #include "02-encoding/internal.h"
 
+#include "00-support/bits.h"
+
 /* What a fault weighs when the form that comes nearest is chosen. */
 typedef enum Weight {
     WEIGHT_MOVABLE = 1,     /* a copy into a register would cure it */
@@ -41,8 +43,9 @@ static inline bool deposit(Fitting *fitting, uint32_t first, uint32_t count, uin
                            uint32_t mask) {
     uint32_t conflict = 0, *words = fitting->encoding->words;
     for (const CgenPiece *piece = fitting->target->pieces + first; count--; piece++) {
-        uint32_t field = (mask >> piece->from & cgen_piece_mask(*piece)) << piece->position;
-        uint32_t bits = value >> piece->from << piece->position & field;
+        uint32_t turn = piece->position - piece->from;
+        uint32_t field = rotate_left(mask, turn) & piece->field;
+        uint32_t bits = rotate_left(value, turn) & field;
         conflict |= (words[piece->word] ^ bits) & fitting->written[piece->word] & field;
         words[piece->word] |= bits;
         fitting->written[piece->word] |= field;
@@ -219,6 +222,15 @@ static const char *form_problem(const Target *target, const CgenSlot *slot,
     return NULL;
 }
 
+static const char disagreement[] =
+    "the operand must agree with another in its bank, parity or half";
+
+static void object_to_operand(Fitting *fitting, const CgenSlot *slot, const CgenOperandInfo *info,
+                              const char *problem) {
+    object(fitting, info->flags & CGEN_OPERAND_DEFINE ? WEIGHT_OPERAND : WEIGHT_MOVABLE,
+           slot->index, problem);
+}
+
 static void place_operand(Fitting *fitting, const CgenSlot *slot, const CgenOperandInfo *info) {
     const CgenOperand *operand = &fitting->instruction->operands[slot->index];
     const char *problem;
@@ -253,10 +265,29 @@ static void place_operand(Fitting *fitting, const CgenSlot *slot, const CgenOper
     if (!problem && (value & CGEN_SLOT_CODE_MASK & ~slot->covered))
         problem = "the field cannot hold this operand";
     if (!problem && !deposit(fitting, slot->first_piece, slot->piece_count, value, mask))
-        problem = "the operand must agree with another in its bank, parity or half";
+        problem = disagreement;
     if (problem)
-        object(fitting, info->flags & CGEN_OPERAND_DEFINE ? WEIGHT_OPERAND : WEIGHT_MOVABLE,
-               slot->index, problem);
+        object_to_operand(fitting, slot, info, problem);
+}
+
+/* Most operands are a register without modifiers, which takes few of the above steps. If anything
+ * else is the case, this leaves it to `place_operand`. */
+static inline bool place_plain_register(Fitting *fitting, const CgenSlot *slot,
+                                        const CgenOperandInfo *info) {
+    const Target *target = fitting->target;
+    const CgenOperand *operand = &fitting->instruction->operands[slot->index];
+    if (operand->kind != CGEN_OPERAND_REGISTER || operand->modifiers || operand->size != 1 ||
+        info->size != 1 || !slot->piece_count || slot->flags & CGEN_SLOT_PACKS_HALF ||
+        slot->accepts & CGEN_ACCEPTS_NUMBER || !register_is_available(target, operand->id))
+        return false;
+    const CgenRegister *record = &target->registers[operand->id];
+    uint32_t code = record->code ^ slot->flip;
+    if (!(slot->accepts >> record->group & 1) || code & CGEN_SLOT_CODE_MASK & ~slot->covered)
+        return false;
+    if (!deposit(fitting, slot->first_piece, slot->piece_count, code | CGEN_SLOT_PRESENT,
+                 ~(uint32_t)HALF_BIT))
+        object_to_operand(fitting, slot, info, disagreement);
+    return true;
 }
 
 /* Attributes. */
@@ -391,7 +422,7 @@ static void place_slots(Fitting *fitting, const CgenLayout *layout) {
         if (slot->flags & CGEN_SLOT_ATTRIBUTE) {
             int32_t index = place_attribute(fitting, slot, operation->operand_count);
             placed |= index < 0 ? 0 : UINT64_C(1) << index % 64;
-        } else {
+        } else if (!place_plain_register(fitting, slot, &infos[slot->index])) {
             place_operand(fitting, slot, &infos[slot->index]);
         }
         if (fitting->weight && !fitting->is_thorough)
@@ -431,7 +462,8 @@ static bool is_candidate(const Target *target, uint32_t form, uint32_t pair_flag
 static uint32_t pair_form(const Target *target, uint32_t operation, uint32_t pair_flag,
                           uint32_t least, uint32_t most) {
     const CgenOperation *record = target_operation(target, operation);
-    for (uint32_t form = record->first_form; form < record->first_form + record->form_count; form++)
+    uint32_t end = record->first_pair_form ? record->first_form + record->form_count : 0;
+    for (uint32_t form = record->first_pair_form; form < end; form++)
         if (is_candidate(target, form, pair_flag) &&
             form_layout(target, form)->word_count - least <= most - least)
             return form;

@@ -15,7 +15,7 @@ typedef struct Fault {
 } Fault;
 
 /* Checks that definitions dominate their uses, and phis against predecessors, in the reachable
- * blocks. Uses the scratch arena. */
+ * blocks, whose operands it resolves. Uses the scratch arena. */
 Fault check_flow(const Function *function, const Graph *graph);
 
 /* Fails the compilation if any rule is broken. */

@@ -1,21 +1,17 @@
 #include "03-ir/uses.h"
 
 Uses uses_list(const Function *function, Arena *arena) {
-    uint32_t count = function->values.count;
-    uint32_t *ends = NEW_ARRAY(arena, uint32_t, count + 1);
-    for (Value value = 1; value < count; value++) {
+    uint32_t *first = NEW_ARRAY(arena, uint32_t, function->values.count);
+    ARRAY(Use) uses = {0};
+    RESERVE(arena, uses, 2 * function->values.count);
+    PUSH(arena, uses, (Use){0});
+    for (Value value = function->values.count; --value;) {
         const Instruction *user = instruction_at(function, value);
-        for (uint32_t index = 0; user->block && index < user->node.operand_count; index++)
-            ends[user->node.operands[index]]++;
+        for (uint32_t index = 0; user->block && index < user->node.operand_count; index++) {
+            uint32_t *list = &first[user->node.operands[index]];
+            PUSH(arena, uses, (Use){value, *list});
+            *list = uses.count - 1;
+        }
     }
-    for (Value value = 1; value <= count; value++)
-        ends[value] += ends[value - 1];
-    /* Filling each list from its end turns the ends into starts. */
-    Value *users = NEW_UNSET(arena, Value, ends[count]);
-    for (Value value = count - 1; value; value--) {
-        const Instruction *user = instruction_at(function, value);
-        for (uint32_t index = 0; user->block && index < user->node.operand_count; index++)
-            users[--ends[user->node.operands[index]]] = value;
-    }
-    return (Uses){ends, users};
+    return (Uses){first, uses.items};
 }

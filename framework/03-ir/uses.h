@@ -4,11 +4,19 @@
 
 #include "03-ir/function.h"
 
-/* The users of value V are users[starts[V]] up to users[starts[V + 1]], once for each use. */
+typedef struct Use {
+    Value user;
+    uint32_t next; /* of the same value; 0 ends the list */
+} Use;
+
 typedef struct Uses {
-    uint32_t *starts;
-    Value *users;
+    uint32_t *first; /* by Value */
+    Use *items;
 } Uses;
+
+#define FOR_EACH_USE(uses, value, use)                                               \
+    for (const Use *use = (uses).items + (uses).first[value]; (use) != (uses).items; \
+         (use) = (uses).items + (use)->next)
 
 Uses uses_list(const Function *function, Arena *arena);
 

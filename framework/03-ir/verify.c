@@ -26,10 +26,11 @@ static Fault check_uses(const Flow *flow, Block block) {
     const Function *function = flow->function;
     FOR_EACH_VALUE(function, block, value) {
         const Node *node = node_at(function, value);
-        for (uint32_t index = 0; node->operation != CGEN_OP_PHI && index < node->operand_count;
-             index++)
-            if (!is_available(flow, value_resolve(function, node->operands[index]), block))
+        for (uint32_t index = 0; index < node->operand_count; index++) {
+            Value operand = node->operands[index] = value_resolve(function, node->operands[index]);
+            if (node->operation != CGEN_OP_PHI && !is_available(flow, operand, block))
                 return (Fault){value, "an operand is not defined on every path to this use"};
+        }
         bitset_add(flow->passed, value);
     }
     return (Fault){0};
@@ -46,7 +47,7 @@ static const char *check_phi(const Flow *flow, Value value, const Ids *predecess
             continue;
         if (flow->claim[source] != value)
             return "the phi names a block that does not lead here, or names one twice";
-        if (!is_available(flow, value_resolve(flow->function, phi->operands[index]), source))
+        if (!is_available(flow, phi->operands[index], source))
             return "an operand of the phi is not defined on every path to the block it comes from";
         flow->claim[source] = 0;
         named++;
@@ -94,6 +95,8 @@ static const char *check_place(const Function *function, Block block, Value valu
     if (node->operation == CGEN_OP_PHI && instruction->previous &&
         node_at(function, instruction->previous)->operation != CGEN_OP_PHI)
         return "phis come first in a block";
+    if (!function_may_have(function, node->operation))
+        return "its operator has not been noted";
     if (node->operation < CGEN_OP_PARAMETER || node->operation == OP_REPLACED)
         return "this cannot lie in a block";
     for (uint32_t index = 0; index < node->operand_count; index++)

@@ -162,8 +162,7 @@ static void check_references(Reader *reader) {
 void reader_end_function(Reader *reader) {
     Function *function = reader->function;
     check_references(reader);
-    if (reader->forwards.count)
-        resolve_all_operands(function);
+
     /* A lone block that returns and never refers ahead is in order as it stands. */
     if (reader->forwards.count ||
         node_block_count(node_at(function, terminator_of(function, ENTRY_BLOCK))) ||

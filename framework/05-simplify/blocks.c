@@ -3,11 +3,6 @@
 #include "05-simplify/passes.h"
 #include "05-simplify/rules.h"
 
-static void make_jump(Node *terminator, Block target) {
-    *terminator = (Node){.operation = CGEN_OP_JUMP, .operands = terminator->operands};
-    node_blocks(terminator)[0] = target;
-}
-
 /* The one block to which a branch or a switch can lead, or 0. */
 static Block known_target(const Function *function, const Node *terminator) {
     const Block *targets = node_blocks(terminator);
@@ -42,7 +37,7 @@ static void fold_terminators(Function *function) {
             continue;
         Block target = known_target(function, terminator);
         if (target)
-            make_jump(terminator, target);
+            terminator_make_jump(function, terminator, target);
     }
 }
 

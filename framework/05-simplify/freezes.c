@@ -16,6 +16,8 @@ static bool follows_from_operands(const Function *function, const Node *node) {
 }
 
 void define_frozen_values(Function *function) {
+    if (!function_may_have(function, CGEN_OP_FREEZE))
+        return;
     Arena *scratch = scratch_of(function);
     uint32_t count = function->values.count;
     Ids pending = {0};

@@ -71,7 +71,10 @@ static void for_each_named_symbol(Inliner *inliner, CgenSymbol id,
     for (uint32_t index = 0; index < symbol->references.count; index++)
         visit(inliner, symbol->references.items[index].symbol);
     const Function *function = symbol->body;
-    for (Value value = 1; function && value < function->values.count; value++) {
+    if (!function || !(function_may_have(function, CGEN_OP_SYMBOL) ||
+                       function_may_have(function, CGEN_OP_ALLOCA)))
+        return;
+    for (Value value = 1; value < function->values.count; value++) {
         const Instruction *instruction = instruction_at(function, value);
         if (instruction->node.operation == CGEN_OP_ALLOCA) {
             inliner->callees[id].has_stack_objects = true;

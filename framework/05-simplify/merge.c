@@ -81,6 +81,7 @@ static void become(Function *function, Value load, CgenOperator operation, Value
                    Value right) {
     Node *node = node_at(function, load);
     node->operation = (uint16_t)operation;
+    note_operator(function, operation);
     node->flags = 0;
     node->detail.bits = 0;
     node->operand_count = right ? 2 : 1;

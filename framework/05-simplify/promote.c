@@ -284,6 +284,8 @@ static void rewrite(void *state, Value value) {
 }
 
 bool promote_stack_objects(Function *function, const Graph *graph) {
+    if (!function_may_have(function, CGEN_OP_ALLOCA))
+        return false;
     Promoter promoter = {function,
                          function->compilation->module,
                          find_stack_objects(function, graph),

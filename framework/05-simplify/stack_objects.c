@@ -222,6 +222,8 @@ StackObjects find_stack_objects(Function *function, const Graph *graph) {
 }
 
 void place_stack_objects(Function *function) {
+    if (!function_may_have(function, CGEN_OP_ALLOCA))
+        return;
     uint32_t space = function->compilation->module->stack_space;
     for (Value value = function->values.count; --value;) {
         Node alloca = *node_at(function, value);
@@ -239,5 +241,6 @@ void place_stack_objects(Function *function) {
                        .operand_count = 1,
                        .operands = cast->operands};
         cast->operands[0] = placed;
+        note_operator(function, CGEN_OP_SPACE_CAST);
     }
 }

@@ -93,7 +93,8 @@ static void combine(Function *function, Value value) {
 bool combine_atomics(Function *function) {
     const LanePlan *plan = function->lane_plan;
     const Compilation *compilation = function->compilation;
-    if (!compilation->options.optimisation || !compilation->family->selection->count_lanes)
+    if (!compilation->options.optimisation || !compilation->family->selection->count_lanes ||
+        !function_may_have(function, CGEN_OP_ATOMIC))
         return false;
     bool has_changed = false;
     for (Position position = plan->count; position--;) {

@@ -31,7 +31,7 @@ typedef struct Analysis {
 
 /* Data */
 
-static void mark_divergent(Analysis *analysis, Value value) {
+static inline void mark_divergent(Analysis *analysis, Value value) {
     Instruction *instruction = instruction_at(analysis->function, value);
     if (instruction->node.divergent || analysis->is_always_uniform[value])
         return;
@@ -47,9 +47,8 @@ static void mark_divergent(Analysis *analysis, Value value) {
 static void spread(Analysis *analysis) {
     while (analysis->spreading.count) {
         Value value = POP(analysis->spreading);
-        for (uint32_t use = analysis->uses.starts[value]; use < analysis->uses.starts[value + 1];
-             use++)
-            mark_divergent(analysis, analysis->uses.users[use]);
+        FOR_EACH_USE(analysis->uses, value, use)
+            mark_divergent(analysis, use->user);
     }
 }
 
@@ -105,9 +104,8 @@ static void mark_users_after_loop(Analysis *analysis, Position header) {
     Position latch = plan->blocks[header].latch;
     for (Position position = header; position <= latch; position++) {
         FOR_EACH_VALUE(analysis->function, plan->blocks[position].block, value) {
-            for (uint32_t use = analysis->uses.starts[value];
-                 use < analysis->uses.starts[value + 1]; use++) {
-                Value user = analysis->uses.users[use];
+            FOR_EACH_USE(analysis->uses, value, use) {
+                Value user = use->user;
                 Position place = plan->position_of[instruction_at(analysis->function, user)->block];
                 if (place > latch || place < header)
                     mark_divergent(analysis, user);

@@ -50,11 +50,11 @@ static void merge_returns(Function *function) {
     }
 }
 
-static void drop_pointless_branches(const Function *function) {
+static void drop_pointless_branches(Function *function) {
     for (Block block = ENTRY_BLOCK; block < function->blocks.count; block++) {
         Node *node = terminator_node(function, block);
         if (node->operation == CGEN_OP_BRANCH && node_blocks(node)[0] == node_blocks(node)[1])
-            *node = (Node){.operation = CGEN_OP_JUMP, .operands = node_blocks(node)};
+            terminator_make_jump(function, node, node_blocks(node)[0]);
     }
 }
 

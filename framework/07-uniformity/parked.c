@@ -100,6 +100,7 @@ static void widen_boolean_phi(Function *function, Value value) {
     value_move_to_cursor(function, value);
     phi.operands[0] = words;
     phi.operands[1] = value_constant(function, CGEN_I32, 0);
+    note_operator(function, CGEN_OP_ICMP);
     *node_at(function, value) = (Node){.operation = CGEN_OP_ICMP,
                                        .divergent = true,
                                        .type = CGEN_I1,

@@ -107,9 +107,9 @@ static void revise_users(const Matcher *matcher, Ids revised, Arena *scratch) {
     Uses uses = uses_list(matcher->function, scratch);
     while (revised.count) {
         Value value = POP(revised);
-        for (uint32_t use = uses.starts[value]; use < uses.starts[value + 1]; use++)
-            if (leaves_scalar_bank(matcher, uses.users[use]))
-                PUSH(scratch, revised, uses.users[use]);
+        FOR_EACH_USE(uses, value, use)
+            if (leaves_scalar_bank(matcher, use->user))
+                PUSH(scratch, revised, use->user);
     }
 }
 

@@ -3,9 +3,17 @@
 #include "00-support/bits.h"
 #include "05-simplify/fold.h"
 
+static uint32_t operator_at(const Function *function, const Node *node, uint32_t index) {
+    return index < node->operand_count ? node_at(function, node->operands[index])->operation : 0;
+}
+
 void match_begin(const Matcher *matcher, Match *match, Value value, CgenGoal goal) {
     const Target *target = matcher->target;
-    uint32_t list = node_at(matcher->function, value)->operation * CGEN_GOAL_COUNT + goal;
+    const Node *root = node_at(matcher->function, value);
+    uint32_t list = root->operation * CGEN_GOAL_COUNT + goal;
+    match->outline =
+        cgen_outline(root->type, root->detail.bits, operator_at(matcher->function, root, 0),
+                     operator_at(matcher->function, root, 1));
     match->values[0] = value;
     match->next = match->end = TARGET_RECORDS(target, CgenPattern, CGEN_SECTION_PATTERNS);
     if (list + 1 < target_count(target, (CgenSectionId)CGEN_SECTION_PATTERN_STARTS)) {
@@ -89,11 +97,14 @@ bool match_next(const Matcher *matcher, Match *match) {
     const CgenPatternNode *nodes =
         TARGET_RECORDS(target, CgenPatternNode, CGEN_SECTION_PATTERN_NODES);
     const Node *root = node_at(matcher->function, match->values[0]);
-    while (match->next < match->end) {
-        const CgenPattern *pattern = match->pattern = match->next++;
-        if (has_shape(root, &nodes[pattern->first_node]) && target->holds[pattern->requirement] &&
-            matches(matcher, match, &nodes[pattern->first_node], pattern->node_count))
+    for (const CgenPattern *pattern = match->next; pattern < match->end; pattern++) {
+        if ((match->outline & pattern->outline_mask) == pattern->outline &&
+            target->holds[pattern->requirement] && has_shape(root, &nodes[pattern->first_node]) &&
+            matches(matcher, match, &nodes[pattern->first_node], pattern->node_count)) {
+            match->pattern = pattern;
+            match->next = pattern + 1;
             return true;
+        }
     }
     return false;
 }

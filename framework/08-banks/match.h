@@ -17,6 +17,7 @@ typedef struct Matcher {
 typedef struct Match {
     const CgenPattern *pattern; /* the last one that matched */
     const CgenPattern *next, *end;
+    uint32_t outline;                     /* of the root */
     Value values[CGEN_MAX_PATTERN_NODES]; /* what its nodes matched */
 } Match;
 

@@ -10,6 +10,7 @@ typedef struct Gauge {
     uint32_t *since;
     uint32_t start, now; /* a unit is alive if it has been so since `start` or later */
     CgenDemand live;
+    CgenDemand limits; /* the capacities, but none for a bank that is not used */
     BlockDemand demand;
 } Gauge;
 
@@ -92,29 +93,29 @@ static void set_dying(Operand *operand, uint32_t units) {
 }
 
 static void pass_result(Gauge *gauge, Operand *result) {
-    uint32_t dead = 0, bank = gauge->banks[result->id];
-    for (uint32_t word = 0; word < result->size; word++) {
-        if (gauge->since[result->id + word] < gauge->start) {
-            dead |= 1u << word;
-            gauge->live.units[bank]++;
-        }
-        gauge->since[result->id + word] = 0;
+    uint32_t *since = &gauge->since[result->id], size = result->size, start = gauge->start;
+    uint32_t dead = 0, bank = gauge->banks[result->id], live = gauge->live.units[bank];
+    for (uint32_t word = 0; word < size; word++) {
+        uint32_t is_dead = since[word] < start;
+        dead |= is_dead << word;
+        live += is_dead;
+        since[word] = 0;
     }
     set_dying(result, dead);
-    raise_peak(gauge, bank, gauge->live.units[bank]);
-    gauge->live.units[bank] -= result->size;
+    raise_peak(gauge, bank, live);
+    gauge->live.units[bank] = live - size;
 }
 
 static void pass_source(Gauge *gauge, Operand *source) {
-    uint32_t dying = 0;
-    for (uint32_t word = 0; word < source->size; word++) {
-        uint32_t *since = &gauge->since[source->id + word];
-        if (*since < gauge->start) {
-            *since = gauge->now;
-            gauge->live.units[gauge->banks[source->id]]++;
-        }
-        dying |= (uint32_t)(*since == gauge->now) << word;
+    uint32_t *since = &gauge->since[source->id], size = source->size, now = gauge->now;
+    uint32_t dying = 0, born = 0, start = gauge->start;
+    for (uint32_t word = 0; word < size; word++) {
+        bool is_new = since[word] < start;
+        since[word] = is_new ? now : since[word];
+        born += is_new;
+        dying |= (uint32_t)(since[word] == now) << word;
     }
+    gauge->live.units[gauge->banks[source->id]] += born;
     set_dying(source, dying);
 }
 
@@ -153,10 +154,9 @@ static void count_early_results(Gauge *gauge, const MachineInstruction *instruct
 /* `words` is at least the instruction's footprint in any bank. */
 static void check_room(Gauge *gauge, const MachineInstruction *instruction, uint32_t words) {
     gauge->demand.widest = MAX(gauge->demand.widest, words);
-    const CgenDemand *capacity = &gauge->machine->allocation->capacity;
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
         uint32_t live = gauge->live.units[bank];
-        if (live + words > capacity->units[bank] && capacity->units[bank])
+        if (live + words > gauge->limits.units[bank])
             note_need(gauge, bank,
                       live + instruction_footprint(gauge->machine, instruction).units[bank]);
     }
@@ -223,6 +223,9 @@ void measure_block(MachineFunction *machine, uint32_t number) {
                    .since = allocation->live_since.items,
                    .start = allocation->clock + 1,
                    .now = allocation->clock + 1};
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
+        gauge.limits.units[bank] =
+            allocation->capacity.units[bank] ? allocation->capacity.units[bank] : UINT32_MAX;
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++) {
         Ids live_out = live_units(machine, number, edges)->out;
         count_units(machine, &live_out, edges, &gauge.live);

@@ -70,31 +70,31 @@ static void note_phi_sources(Analysis *analysis, const MachineBlock *block,
     }
 }
 
-static void note_sources(Analysis *analysis, uint32_t block,
-                         const MachineInstruction *instruction) {
-    FOR_EACH_OPERAND(instruction, operand) {
-        if (!is_virtual_source(operand))
-            continue;
-        for (Unit unit = operand->id; unit < operand->id + operand->size; unit++) {
-            if (analysis->units[unit].seen != block + 1)
-                note(analysis, unit, block, READ_AT_START);
-            analysis->units[unit].seen = block + 1;
-        }
+/* No instruction but a phi reads what it defines, so the order of the operands does not matter. */
+static inline void note_operand(Analysis *analysis, uint32_t block, const Operand *operand) {
+    bool is_result = operand->flags & CGEN_OPERAND_DEFINE;
+    for (Unit unit = operand->id, end = unit + operand->size; unit < end; unit++) {
+        UnitNotes *notes = &analysis->units[unit];
+        if (is_result && !notes->home)
+            notes->home = block + 1;
+        else if ((is_result ? notes->home : notes->seen) != block + 1)
+            note(analysis, unit, block, is_result ? DEFINED_AGAIN : READ_AT_START);
+        notes->seen = block + 1;
     }
 }
 
-static void note_results(Analysis *analysis, uint32_t block,
-                         const MachineInstruction *instruction) {
-    FOR_EACH_OPERAND(instruction, operand) {
-        if (!is_virtual_result(operand))
+static void scan_block(Analysis *analysis, uint32_t number) {
+    const MachineBlock *block = &analysis->machine->blocks.items[number];
+    for (uint32_t index = 0; index < block->code.count; index++) {
+        const MachineInstruction *instruction = &block->code.items[index];
+        if (is_phi(instruction)) {
+            note_phi_sources(analysis, block, instruction);
+            note_operand(analysis, number, instruction->operands);
             continue;
-        for (Unit unit = operand->id; unit < operand->id + operand->size; unit++) {
-            UnitNotes *notes = &analysis->units[unit];
-            if (!notes->home)
-                notes->home = block + 1;
-            else if (notes->home != block + 1)
-                note(analysis, unit, block, DEFINED_AGAIN);
-            notes->seen = block + 1;
+        }
+        FOR_EACH_OPERAND(instruction, operand) {
+            if (is_virtual(operand))
+                note_operand(analysis, number, operand);
         }
     }
 }
@@ -124,8 +124,10 @@ typedef struct Walk {
     Visit *visits; /* by block */
     ARRAY(Piece) pieces;
 
-    const Traveller *walking;
-    uint32_t latest_home;
+    /* The homes of the walking units in ascending order, and who has one of the first N. */
+    uint32_t homes[WALK_WIDTH], home_count;
+    uint64_t housed[WALK_WIDTH + 1];
+    uint32_t homes_passed; /* by the latest question, which is close to the next */
     Ids visited;
     uint64_t *pending; /* the blocks whose predecessors have yet to hear of some unit */
     uint32_t pending_count, latest_pending;
@@ -139,11 +141,36 @@ static inline Visit *visit(Walk *walk, uint32_t block) {
 }
 
 /* Those of the units that an earlier block defines. */
-static inline uint64_t defined_before(const Walk *walk, uint32_t block, uint64_t units) {
-    for (uint64_t left = block < walk->latest_home ? units : 0; left; left &= left - 1)
-        if (block < walk->walking[__builtin_ctzll(left)].home)
-            units ^= left & -left;
-    return units;
+static inline uint64_t defined_before(Walk *walk, uint32_t block, uint64_t units) {
+    uint32_t passed = walk->homes_passed;
+    while (passed && walk->homes[passed - 1] > block)
+        passed--;
+    while (passed < walk->home_count && walk->homes[passed] <= block)
+        passed++;
+    walk->homes_passed = passed;
+    return units & walk->housed[passed];
+}
+
+/* Later units mostly have earlier homes, so taken from the last they come nearly sorted. */
+static void sort_homes(Walk *walk, const Traveller *walking, uint32_t count) {
+    uint64_t *housed = walk->housed + 1;
+    walk->home_count = walk->homes_passed = 0;
+    while (count--) {
+        uint32_t home = walking[count].home, place = walk->home_count;
+        while (place && walk->homes[place - 1] >= home)
+            place--;
+        if (place == walk->home_count || walk->homes[place] != home) {
+            for (uint32_t moved = walk->home_count++; moved > place; moved--) {
+                walk->homes[moved] = walk->homes[moved - 1];
+                housed[moved] = housed[moved - 1];
+            }
+            walk->homes[place] = home;
+            housed[place] = 0;
+        }
+        housed[place] |= UINT64_C(1) << count;
+    }
+    for (uint32_t place = 1; place < walk->home_count; place++)
+        housed[place] |= housed[place - 1];
 }
 
 static inline void reach_start(Walk *walk, uint32_t block, uint64_t units) {
@@ -166,7 +193,7 @@ static inline void reach_end(Walk *walk, uint32_t block, uint64_t units) {
 
 static void start_at_uses(Walk *walk, const Traveller *traveller, uint64_t bit) {
     const Event *events = walk->events;
-    walk->latest_home = MAX(walk->latest_home, traveller->home);
+
     for (uint32_t at = traveller->first_event; at; at = events[at].next)
         if (events[at].kind == DEFINED_AGAIN)
             visit(walk, events[at].block)->redefined |= bit;
@@ -198,10 +225,12 @@ static uint32_t add_piece(Walk *walk, Piece piece) {
 
 static void walk_back(Walk *walk, uint32_t first) {
     const MachineBlock *blocks = walk->machine->blocks.items;
-    walk->walking = walk->travellers.items + first;
-    walk->latest_home = walk->latest_pending = 0;
-    for (uint32_t index = 0; index < MIN(walk->travellers.count - first, WALK_WIDTH); index++)
-        start_at_uses(walk, &walk->walking[index], UINT64_C(1) << index);
+    const Traveller *walking = walk->travellers.items + first;
+    uint32_t count = MIN(walk->travellers.count - first, WALK_WIDTH);
+    sort_homes(walk, walking, count);
+    walk->latest_pending = 0;
+    for (uint32_t index = 0; index < count; index++)
+        start_at_uses(walk, &walking[index], UINT64_C(1) << index);
     while (walk->pending_count) {
         uint32_t block = take_pending(walk);
         Ids predecessors = blocks[block].predecessors[walk->edges];
@@ -285,17 +314,8 @@ void compute_liveness(MachineFunction *machine) {
     Analysis analysis = {.machine = machine,
                          .itinerary = itinerary_new(scratch),
                          .units = NEW_ARRAY(scratch, UnitNotes, machine->unit_banks.count)};
-    for (uint32_t number = 0; number < block_count; number++) {
-        const MachineBlock *block = &machine->blocks.items[number];
-        for (uint32_t index = 0; index < block->code.count; index++) {
-            const MachineInstruction *instruction = &block->code.items[index];
-            if (is_phi(instruction))
-                note_phi_sources(&analysis, block, instruction);
-            else
-                note_sources(&analysis, number, instruction);
-            note_results(&analysis, number, instruction);
-        }
-    }
+    for (uint32_t number = 0; number < block_count; number++)
+        scan_block(&analysis, number);
     for (Unit unit = 1; unit < machine->unit_banks.count; unit++)
         if (analysis.units[unit].first_event)
             PUSH(scratch, analysis.itinerary->travellers[unit_edges(machine, unit)],

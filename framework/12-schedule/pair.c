@@ -29,7 +29,7 @@ typedef struct Pairer {
 #define MOVED UINT32_MAX
 
 typedef struct Use {
-    uint32_t first, count;
+    uint16_t first, count;
     bool is_written;
 } Use;
 
@@ -41,14 +41,16 @@ static uint32_t use_count(const Target *target, const MachineInstruction *instru
            target_operation(target, instruction->operation)->implicit_count;
 }
 
-static Use use_at(const Target *target, const MachineInstruction *instruction, uint32_t index) {
+static inline Use use_at(const Target *target, const MachineInstruction *instruction,
+                         uint32_t index) {
     if (index >= instruction->operand_count) {
         const CgenImplicit *implicit = &operation_implicits(
             target, instruction->operation)[index - instruction->operand_count];
-        return (Use){implicit->number, target_size(target, implicit->size), implicit->is_written};
+        return (Use){implicit->number, (uint16_t)target_size(target, implicit->size),
+                     implicit->is_written};
     }
     const Operand *operand = &instruction->operands[index];
-    return (Use){operand->id, operand->kind == CGEN_OPERAND_REGISTER ? operand->size : 0,
+    return (Use){(uint16_t)operand->id, operand->kind == CGEN_OPERAND_REGISTER ? operand->size : 0,
                  destroys_registers(operand)};
 }
 
@@ -58,7 +60,7 @@ static void note_accesses(Pairer *pairer, const MachineInstruction *instruction,
         operation_has_trait(pairer->target, instruction->operation, CGEN_TRAIT_READS_MEMORY);
     for (uint32_t index = use_count(pairer->target, instruction); index-- > 0;) {
         Use use = use_at(pairer->target, instruction, index);
-        for (uint32_t number = use.first; number < use.first + use.count; number++) {
+        for (uint32_t number = use.first; number < (uint32_t)use.first + use.count; number++) {
             Access *access = &pairer->registers[number];
             uint32_t *latest = use.is_written ? &access->written : &access->read;
             *latest = MAX(*latest, time);
@@ -73,7 +75,7 @@ static uint32_t earliest_time(const Pairer *pairer, const MachineInstruction *in
     uint32_t time = 0;
     for (uint32_t index = use_count(pairer->target, instruction); index-- > 0;) {
         Use use = use_at(pairer->target, instruction, index);
-        for (uint32_t number = use.first; number < use.first + use.count; number++) {
+        for (uint32_t number = use.first; number < (uint32_t)use.first + use.count; number++) {
             const Access *access = &pairer->registers[number];
             time = MAX(time, access->is_awaited ? UINT32_MAX : access->written + 1);
             time = MAX(time, use.is_written ? access->read : 0);
@@ -96,7 +98,7 @@ static bool touches_result_of(const MachineInstruction *later, const MachineInst
 static bool can_sink(const Pairer *pairer, const MachineInstruction *instruction, uint32_t time) {
     for (uint32_t index = use_count(pairer->target, instruction); index-- > 0;) {
         Use use = use_at(pairer->target, instruction, index);
-        for (uint32_t number = use.first; number < use.first + use.count; number++) {
+        for (uint32_t number = use.first; number < (uint32_t)use.first + use.count; number++) {
             const Access *access = &pairer->registers[number];
             if (access->written > time || (use.is_written && access->read > time))
                 return false;

@@ -15,17 +15,20 @@ typedef struct Period Period;
 
 static Mask busy_between(const Timeline *timeline, uint32_t start, uint32_t end) {
     Mask busy = {0};
-    for (uint32_t time = start; timeline->moments && time < end;) {
-        const Period *period = &timeline->periods[time / PERIOD];
-        uint32_t stop = MIN(end, (time / PERIOD + 1) * PERIOD);
-        if (stop - time == PERIOD) {
+    if (!timeline->moment_at || start >= end)
+        return busy;
+    uint32_t last = timeline->moment_at[end - 1] + 1;
+    for (uint32_t moment = timeline->moment_at[start]; moment < last;) {
+        const Period *period = &timeline->periods[moment / PERIOD];
+        uint32_t stop = MIN(last, (moment / PERIOD + 1) * PERIOD);
+        if (stop - moment == PERIOD) {
             busy = mask_or(busy, period->ever);
-            time = stop;
+            moment = stop;
             continue;
         }
         busy = mask_or(busy, period->always);
-        for (; time < stop; time++)
-            busy = mask_or(busy, timeline->moments[time]);
+        for (; moment < stop; moment++)
+            busy = mask_or(busy, timeline->moments[moment]);
     }
     return busy;
 }
@@ -36,23 +39,44 @@ bool is_booked(const Plan *plan, uint32_t number, uint32_t start, uint32_t end) 
     return mask_has(&busy, number);
 }
 
+static void mark_fixed_uses(uint32_t *changes, const FixedUses *uses) {
+    for (uint32_t index = 0; index < uses->count; index++)
+        changes[uses->items[index].time] = changes[uses->items[index].time + 1] = 1;
+}
+
+static void begin_timeline(Plan *plan, uint32_t bank) {
+    Arena *arena = scratch_of(plan->machine);
+    const Webs *webs = &plan->webs;
+    const Span *spans = webs->spans.items;
+    uint32_t *moment_at = NEW_ARRAY(arena, uint32_t, webs->duration + 2);
+    for (const Web *web = webs->webs.items; web <= &LAST(webs->webs); web++)
+        for (uint32_t slot = 0; web->member_count && web->bank == bank && slot < web->width; slot++)
+            for (uint32_t at = web->slots[slot]; at; at = spans[at].earlier)
+                moment_at[spans[at].start] = moment_at[spans[at].end] = 1;
+    mark_fixed_uses(moment_at, &webs->clobbers);
+    mark_fixed_uses(moment_at, &webs->fixed_operands);
+    uint32_t last = 0;
+    for (uint32_t time = 0; time <= webs->duration; time++)
+        moment_at[time] = last += moment_at[time];
+    plan->timelines[bank] = (Timeline){moment_at, NEW_ARRAY(arena, Mask, last + 1),
+                                       NEW_ARRAY(arena, Period, last / PERIOD + 1)};
+}
+
 static void book(Plan *plan, uint32_t number, uint32_t start, uint32_t end) {
-    Timeline *timeline = &plan->timelines[number / BANK_SPAN];
-    if (!timeline->moments) {
-        Arena *arena = scratch_of(plan->machine);
-        timeline->moments = NEW_ARRAY(arena, Mask, plan->webs.duration + 1);
-        timeline->periods = NEW_ARRAY(arena, Period, plan->webs.duration / PERIOD + 1);
-    }
-    for (uint32_t time = start; time < end;) {
-        Period *period = &timeline->periods[time / PERIOD];
-        uint32_t stop = MIN(end, (time / PERIOD + 1) * PERIOD);
+    const Timeline *timeline = &plan->timelines[number / BANK_SPAN];
+    if (!timeline->moment_at)
+        begin_timeline(plan, number / BANK_SPAN);
+    uint32_t last = timeline->moment_at[end];
+    for (uint32_t moment = timeline->moment_at[start]; moment < last;) {
+        Period *period = &timeline->periods[moment / PERIOD];
+        uint32_t stop = MIN(last, (moment / PERIOD + 1) * PERIOD);
         mask_add(&period->ever, number);
-        if (stop - time == PERIOD) {
+        if (stop - moment == PERIOD) {
             mask_add(&period->always, number);
-            time = stop;
+            moment = stop;
         }
-        for (; time < stop; time++)
-            mask_add(&timeline->moments[time], number);
+        for (; moment < stop; moment++)
+            mask_add(&timeline->moments[moment], number);
     }
 }
 
@@ -82,7 +106,7 @@ void place_web(Plan *plan, Web *web, uint32_t base) {
     pay_for(plan, base, web->width);
 }
 
-static uint32_t lowest_start(const Plan *plan, Mask starts, uint32_t bank, uint32_t size) {
+static inline uint32_t lowest_start(const Plan *plan, Mask starts, uint32_t bank, uint32_t size) {
     Mask cheap = mask_and(starts, mask_windows(bank_mask(&plan->cheap, bank), size));
     return mask_first(mask_is_empty(cheap) ? starts : cheap, bank);
 }

@@ -5,10 +5,12 @@
 
 #include "13-allocate/webs.h"
 
-/* Which registers of a bank are spoken for when. A span that covers a whole period is noted there
+/* Which registers of a bank are spoken for when. A moment lasts from one time at which a web of the
+ * bank comes or goes to the next. A span that covers a whole period of moments is noted there
  * alone, so that a long one costs little. */
 typedef struct Timeline {
-    Mask *moments; /* NULL while nothing is noted */
+    uint32_t *moment_at; /* by time; NULL while nothing is noted */
+    Mask *moments;
     struct Period {
         Mask always, ever;
     } * periods;

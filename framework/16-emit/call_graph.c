@@ -39,9 +39,7 @@ static void survey_operands(Survey *survey, const Function *function, const Node
 }
 
 static void survey_body(Survey *survey, const Function *function) {
-    bool has_symbols = false;
-    for (Value value = 1; value < function->values.count; value++)
-        has_symbols |= node_at(function, value)->operation == CGEN_OP_SYMBOL;
+    bool has_symbols = function_may_have(function, CGEN_OP_SYMBOL);
     for (Value value = 1; value < function->values.count; value++) {
         const Node *node = node_at(function, value);
         if (!instruction_at(function, value)->block)

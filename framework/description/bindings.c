@@ -219,6 +219,10 @@ static void write_forms(Description *description) {
         CgenOperation *record = operation_record(description, form.operation);
         if (f && !record->form_count++)
             record->first_form = (uint16_t)f;
+        if (f && !record->first_pair_form &&
+            RECORDS(description, CgenLayout, CGEN_SECTION_LAYOUTS)[form.layout].flags &
+                (CGEN_LAYOUT_FIRST_OF_PAIR | CGEN_LAYOUT_SECOND_OF_PAIR))
+            record->first_pair_form = (uint16_t)f;
     }
     for (uint32_t id = 1; id < description->operations.count; id++) {
         const OperationSource *source = &description->operations.items[id];

@@ -2,6 +2,8 @@
  * replaces the earlier wherever that was used, so a generation restates only what it changes. */
 #include "description/formats.h"
 
+#include "00-support/bits.h"
+
 typedef struct Formats {
     ARRAY(Format) all; /* names of the three kinds lead here */
     Ids variants;
@@ -27,7 +29,7 @@ static void add_piece(const Line *line, Rule *rule, uint32_t from, Range bits) {
         uint32_t width = (uint32_t)(MIN(bits.last, bits.first | 31) - bits.first + 1);
         PUSH(&line->description->arena, rule->pieces,
              (CgenPiece){(uint8_t)from, (uint8_t)width, (uint8_t)(bits.first / 32),
-                         (uint8_t)(bits.first % 32)});
+                         (uint8_t)(bits.first % 32), (uint32_t)low_bits(width) << bits.first % 32});
         from += width;
         bits.first += width;
     }

@@ -45,6 +45,18 @@ static uint32_t read_goals(Line *line) {
     return goals;
 }
 
+static void draw_outline(const PatternTree *tree, CgenPattern *pattern) {
+    const CgenPatternNode *root = tree->nodes;
+    uint32_t operators[2] = {0};
+    for (const CgenPatternNode *node = root + 1; node < root + tree->count; node++)
+        if (!node->parent && node->operand < COUNT_OF(operators))
+            operators[node->operand] = node->operation;
+    pattern->outline = cgen_outline(root->type, root->detail, operators[0], operators[1]);
+    pattern->outline_mask = (root->type ? UINT8_MAX : 0) |
+                            cgen_outline(0, root->detail_mask, operators[0] ? UINT8_MAX : 0,
+                                         operators[1] ? UINT8_MAX : 0);
+}
+
 static void add_candidate(Description *description, Candidate candidate, uint32_t goals) {
     Arena *arena = description_arena(description);
     PatternTree *tree = arena_copy(arena, candidate.tree, sizeof *tree);
@@ -52,6 +64,7 @@ static void add_candidate(Description *description, Candidate candidate, uint32_
         if (candidate.swaps >> tree->nodes[index].parent & 1 && tree->nodes[index].operand < 2)
             tree->nodes[index].operand ^= 1;
     candidate.tree = tree;
+    draw_outline(tree, &candidate.pattern);
     candidate.pattern.node_count = (uint8_t)tree->count;
     candidate.pattern.first_node = description_append(
         description, CGEN_SECTION_PATTERN_NODES, tree->nodes, sizeof *tree->nodes, tree->count);

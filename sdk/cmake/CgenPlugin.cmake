@@ -11,6 +11,11 @@ function(cgen_add_plugin name)
   add_library(${name} MODULE ${plugin_SOURCES})
   target_link_libraries(${name} PRIVATE cgen::abi)
   set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden)
+  # Each segment and each page of start-up code costs every compilation some microseconds.
+  target_link_options(${name} PRIVATE LINKER:-z,noseparate-code)
+  if(NOT plugin_SOURCES)
+    target_link_options(${name} PRIVATE -nostartfiles)
+  endif()
   if(CGEN_PLUGIN_OUTPUT_DIRECTORY)
     set_target_properties(${name} PROPERTIES
                           LIBRARY_OUTPUT_DIRECTORY "${CGEN_PLUGIN_OUTPUT_DIRECTORY}")

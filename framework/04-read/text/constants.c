@@ -33,7 +33,7 @@ static Constant parse_long_integer(Parser *parser, Type type) {
     return constant_integer(type, words);
 }
 
-static Constant parse_integer(Parser *parser, Type type) {
+static inline Constant parse_integer(Parser *parser, Type type) {
     bool is_negative = *parser->at == '-';
     const char *digits = parser->at + is_negative;
     const char *at = digits;
@@ -114,6 +114,35 @@ static void parse_list(Parser *parser, Constant *constant) {
     } while (accept(parser, ','));
     constant->members = members.items;
     constant->count = members.count;
+}
+
+/* A table of plain numbers goes straight into bytes. For any other array this returns false, and
+ * may have passed some of it. */
+static bool parse_table(Parser *parser, Constant *table) {
+    const Module *module = parser->reader->module;
+    if (CGEN_KIND_OF(table->type) != CGEN_KIND_AGGREGATE ||
+        aggregate_of(module, table->type)->offsets)
+        return false;
+    Type element = type_member(module, table->type, 0);
+    bool is_float = element == CGEN_F32 || element == CGEN_F64;
+    uint64_t count = type_member_count(module, table->type), any_bits = 0;
+    if (!(is_float || element == CGEN_I16 || element == CGEN_I32 || element == CGEN_I64) ||
+        !count || count > (uint64_t)(parser->end - parser->at))
+        return false;
+    size_t size = CGEN_WIDTH_OF(element) / 8;
+    uint8_t *bytes = arena_take(parser->reader->local, count * size + sizeof(uint64_t));
+    for (uint64_t index = 0; index < count; index++) {
+        if (!accept(parser, index ? ',' : '[') || !is_lower_case(*parser->at) ||
+            parse_type(parser) != element || !(is_digit(*parser->at) || *parser->at == '-'))
+            return false;
+        uint64_t bits =
+            (is_float ? parse_float(parser, element) : parse_integer(parser, element)).bits;
+        memcpy(bytes + index * size, &bits, sizeof bits);
+        any_bits |= bits;
+    }
+    if (any_bits)
+        *table = (Constant){.kind = CONSTANT_BYTES, .type = table->type, .bytes = bytes};
+    return accept(parser, ']');
 }
 
 static Constant parse_members(Parser *parser, Type type) {
@@ -222,6 +251,10 @@ static Constant parse_expression(Parser *parser, Type type) {
 
 static Constant parse_compound(Parser *parser, Type type) {
     const char *start = parser->at;
+    Constant table = {.type = type};
+    if (*start == '[' && parse_table(parser, &table))
+        return table;
+    parser->at = start;
     CgenLocation location = parser->reader->location;
     nest(parser);
     Constant constant = *start == '<' || *start == '[' || *start == '{'

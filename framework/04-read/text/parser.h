@@ -226,9 +226,18 @@ void nest(Parser *parser);
 
 /* Types. */
 
-Type parse_type(Parser *parser);
 /* For a function's type, gives its result. */
 Type parse_type_or_function(Parser *parser, bool *is_variadic);
+
+/* Half of all types are an i32 before a value or a number. */
+static inline Type parse_type(Parser *parser) {
+    const char *at = parser->at;
+    if (!is_at_word(at, "i32") || at[3] != ' ' || (at[4] != '%' && !is_digit(at[4])))
+        return parse_type_or_function(parser, NULL);
+    parser->at += strlen("i32 ");
+    return CGEN_I32;
+}
+
 /* An optional "addrspace(N)". */
 uint32_t parse_space(Parser *parser);
 void parse_type_definition(Parser *parser);

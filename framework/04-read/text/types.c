@@ -206,7 +206,3 @@ Type parse_type_or_function(Parser *parser, bool *is_variadic) {
                ? parse_type_suffixes(parser, type, is_variadic)
                : type;
 }
-
-Type parse_type(Parser *parser) {
-    return parse_type_or_function(parser, NULL);
-}
