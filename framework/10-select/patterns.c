@@ -10,10 +10,11 @@ typedef struct Expansion {
     Operand pieces; /* stands in for a result that is written by words and read whole */
 } Expansion;
 
-static Operand words_of(const Expansion *expansion, Operand whole, const CgenPatternOperand *template) {
-    return template->word_count
-               ? part_of_tuple(expansion->selector, whole, template->first_word, template->word_count)
-               : whole;
+static Operand words_of(const Expansion *expansion, Operand whole,
+                        const CgenPatternOperand *template) {
+    return template->word_count ? part_of_tuple(expansion->selector, whole, template->first_word,
+                                                template->word_count)
+                                : whole;
 }
 
 static Operand expand_result(Expansion *expansion, const CgenPatternOperand *template) {
@@ -39,8 +40,9 @@ static Operand expand_temporary(Expansion *expansion, const CgenPatternOperand *
         *temporary = virtual_operand(machine_new_units(selector->machine, bank, size), size);
         expansion->defined_temporaries |= 1U << template->id;
     }
-    return expansion->defined_temporaries >> template->id & 1 ? words_of(expansion, *temporary, template)
-                                                              : (Operand){0};
+    return expansion->defined_temporaries >> template->id & 1
+               ? words_of(expansion, *temporary, template)
+               : (Operand){0};
 }
 
 /* A modifier acts on the sign bit of the operand's type, which must therefore be the value's. */

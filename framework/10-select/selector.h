@@ -6,7 +6,7 @@
 #include "09-machine/control.h"
 
 typedef struct Home {
-    Unit first;         /* 0 until the value is asked for */
+    Unit first; /* 0 until the value is asked for */
     uint8_t size;
     bool is_read_whole; /* some operand reads several of its words at once */
     bool is_split;      /* its words are defined apart, so that no operand can */

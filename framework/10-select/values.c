@@ -47,7 +47,8 @@ Operand value_result(Selector *selector, Value value) {
 Operand part_of_tuple(const Selector *selector, Operand tuple, uint32_t first, uint32_t count) {
     if (first + count > tuple.size)
         fail(selector->compilation, selector->machine->location,
-             "this needs a value of at least %u words, and has one of %u", first + count, tuple.size);
+             "this needs a value of at least %u words, and has one of %u", first + count,
+             tuple.size);
     return virtual_operand(tuple.id + first, count);
 }
 
