@@ -12,7 +12,7 @@ typedef struct ArenaChunk {
     char memory[];
 } ArenaChunk;
 
-enum { SMALLEST_CHUNK = 96 << 10 };
+enum { SMALLEST_CHUNK = 24 << 10 };
 
 #ifdef __SANITIZE_ADDRESS__
 #define POISON(start, bytes) __asan_poison_memory_region(start, bytes)
@@ -33,7 +33,7 @@ static ArenaChunk *take_spare(Arena *arena, size_t bytes) {
 
 /* Chunks grow with the arena, so that there are never many. */
 static ArenaChunk *new_chunk(Arena *arena, size_t bytes) {
-    size_t size = MAX(bytes, SMALLEST_CHUNK + arena->bytes / 4);
+    size_t size = MAX(bytes, SMALLEST_CHUNK + arena->bytes / 16);
     ArenaChunk *chunk =
         arena->pool ? pool_take(arena->pool, sizeof *chunk + size) : malloc(sizeof *chunk + size);
     if (!chunk)

@@ -17,11 +17,7 @@ typedef struct Trimmer {
 } Trimmer;
 
 static void cover_new_values(Trimmer *trimmer) {
-    uint32_t count = trimmer->function->values.count;
-    RESERVE(scratch_of(trimmer->function), trimmer->demands, count);
-    memset(trimmer->demands.items + trimmer->demands.count, 0,
-           (count - trimmer->demands.count) * sizeof(Demand));
-    trimmer->demands.count = count;
+    EXTEND(scratch_of(trimmer->function), trimmer->demands, trimmer->function->values.count);
 }
 
 static void demand(Trimmer *trimmer, Value value, uint64_t bits, Value user) {
@@ -200,6 +196,8 @@ static void fold_parts_again(Function *function) {
 
 void trim_undemanded_bits(Function *function, const Graph *graph) {
     Trimmer trimmer = {.function = function};
+    RESERVE(scratch_of(function), trimmer.demands,
+            function->values.count + function->values.count / 8);
     cover_new_values(&trimmer);
     for (uint32_t position = 0; position < graph->order.count; position++)
         demand_carried_values(&trimmer, graph, graph->order.items[position]);

@@ -200,8 +200,7 @@ bool reduce_inductions(Function *function, const Graph *graph) {
         const Ids *predecessors = &graph->blocks[header].predecessors;
         if (!members[header].count || predecessors->count != 2)
             continue;
-        while (numbers.count < function->values.count)
-            PUSH(scratch, numbers, 0);
+        EXTEND(scratch, numbers, function->values.count);
         Loop loop = {function,
                      graph,
                      header,

@@ -277,14 +277,12 @@ static Facts of_phi(Function *function, Value phi, uint32_t depth) {
 
 void facts_record(Function *function, Value value, Facts facts) {
     Folder *folder = folder_of(function);
-    if (value >= folder->facts.count) {
-        uint32_t count = function->values.count;
-        RESERVE(function->arena, folder->facts, count);
-        memset(folder->facts.items + folder->facts.count, 0,
-               (count - folder->facts.count) * sizeof(Facts));
-        folder->facts.count = count;
-    }
-    folder->facts.items[value] = facts;
+    if (value >= folder->facts.count)
+        EXTEND(function->arena, folder->facts, function->values.capacity);
+    Facts **known = &folder->facts.items[value];
+    if (!*known)
+        *known = NEW_UNSET(function->arena, Facts, 1);
+    **known = facts;
 }
 
 static Facts work_out(Function *function, Value value, uint32_t depth) {
@@ -310,9 +308,9 @@ static Facts work_out(Function *function, Value value, uint32_t depth) {
 static inline Facts search(Function *function, Value value, uint32_t depth) {
     const Folder *folder = function->folder;
     value = value_resolve(function, value);
-    if (value < folder->facts.count && folder->facts.items[value].type == type_of(function, value))
-        return folder->facts.items[value];
-    return work_out(function, value, depth);
+    const Facts *known = value < folder->facts.count ? folder->facts.items[value] : NULL;
+    return known && known->type == type_of(function, value) ? *known
+                                                            : work_out(function, value, depth);
 }
 
 Facts facts_of(Function *function, Value value) {

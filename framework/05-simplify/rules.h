@@ -13,7 +13,7 @@ typedef struct Facts {
 } Facts;
 
 typedef struct Folder {
-    ARRAY(Facts) facts;          /* by Value */
+    ARRAY(Facts *) facts;        /* by Value; NULL where nothing is known */
     struct Numbering *numbering; /* while values are being numbered */
     uint32_t depth;              /* of rules that are building their results */
     bool is_legal;               /* the function is legal, and its phis are complete */

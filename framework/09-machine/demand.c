@@ -94,8 +94,10 @@ static void set_dying(Operand *operand, uint32_t units) {
 
 static void pass_result(Gauge *gauge, Operand *result) {
     uint32_t *since = &gauge->since[result->id], size = result->size, start = gauge->start;
-    uint32_t dead = 0, bank = gauge->banks[result->id], live = gauge->live.units[bank];
-    for (uint32_t word = 0; word < size; word++) {
+    uint32_t dead = since[0] < start, bank = gauge->banks[result->id];
+    uint32_t live = gauge->live.units[bank] + dead;
+    since[0] = 0;
+    for (uint32_t word = 1; word < size; word++) {
         uint32_t is_dead = since[word] < start;
         dead |= is_dead << word;
         live += is_dead;
@@ -106,17 +108,18 @@ static void pass_result(Gauge *gauge, Operand *result) {
     gauge->live.units[bank] = live - size;
 }
 
-static void pass_source(Gauge *gauge, Operand *source) {
-    uint32_t *since = &gauge->since[source->id], size = source->size, now = gauge->now;
-    uint32_t dying = 0, born = 0, start = gauge->start;
-    for (uint32_t word = 0; word < size; word++) {
-        bool is_new = since[word] < start;
-        since[word] = is_new ? now : since[word];
+/* Returns how many of its units come to life. */
+static uint32_t pass_source(const Gauge *gauge, Operand *source) {
+    uint32_t *since = &gauge->since[source->id], now = gauge->now, start = gauge->start;
+    uint32_t dying = 0, born = 0, word = 0;
+    do {
+        uint32_t is_new = since[word] < start, time = since[word] ^ ((since[word] ^ now) & -is_new);
+        since[word] = time;
         born += is_new;
-        dying |= (uint32_t)(since[word] == now) << word;
-    }
-    gauge->live.units[gauge->banks[source->id]] += born;
+        dying |= (uint32_t)(time == now) << word;
+    } while (++word < source->size);
     set_dying(source, dying);
+    return born;
 }
 
 /* Ties a sum to its addend for as long as that dies there. */
@@ -164,21 +167,23 @@ static void check_room(Gauge *gauge, const MachineInstruction *instruction, uint
 
 static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction) {
     uint32_t words = 0, flags = 0;
+    CgenDemand born = {0}; /* No instruction reads what it defines, so one walk does for both. */
     gauge->now++;
     FOR_EACH_OPERAND(instruction, operand) {
         words += operand->size;
         flags |= operand->flags;
         if (is_virtual_result(operand))
             pass_result(gauge, operand);
+        else if (is_virtual(operand))
+            born.units[gauge->banks[operand->id]] += pass_source(gauge, operand);
     }
     check_room(gauge, instruction, words);
+    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
+        gauge->live.units[bank] += born.units[bank];
     if (flags & CGEN_OPERAND_CLOBBER && !is_pseudo(instruction))
         gauge->demand.has_call |= operation_has_trait(gauge->machine->compilation->target,
                                                       instruction->operation, CGEN_TRAIT_CALL);
-    FOR_EACH_OPERAND(instruction, operand) {
-        if (is_virtual_source(operand))
-            pass_source(gauge, operand);
-    }
+
     if (flags & CGEN_OPERAND_EARLY &&
         has_any_trait(gauge->machine, instruction, &gauge->machine->allocation->rules.in_place))
         tie_if_possible(gauge->machine, instruction);

@@ -41,6 +41,14 @@ static inline bool same_units(const Ids *first, const Ids *second) {
                    *operand##_end = (operand) + (instruction)->operand_count; \
          (operand) != operand##_end; (operand)++)
 
+/* Mostly just the first operand. */
+#define FOR_EACH_POSSIBLE_RESULT(instruction, operand)                                          \
+    for (Operand * (operand) = (instruction)->operands,                                         \
+                   *operand##_end = (operand) + ((instruction)->flags & INSTRUCTION_LONE_RESULT \
+                                                     ? 1                                        \
+                                                     : (instruction)->operand_count);           \
+         (operand) != operand##_end; (operand)++)
+
 static inline bool is_virtual(const Operand *operand) {
     return operand->kind == CGEN_OPERAND_VIRTUAL;
 }

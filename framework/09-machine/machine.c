@@ -19,23 +19,37 @@ Unit machine_new_units(MachineFunction *machine, uint32_t bank, uint32_t count) 
     return first;
 }
 
+/* Results and ties are marked by the description, so that no emitter has to. */
+static void copy_operands(MachineFunction *machine, MachineInstruction *instruction) {
+    const Operand *given = instruction->operands;
+    Operand *operands = NEW_UNSET(machine->arena, Operand, instruction->operand_count);
+    const CgenOperandInfo *infos = NULL;
+    uint32_t described = 0, later_flags = 0, count = instruction->operand_count;
+    if (!is_pseudo(instruction)) {
+        const Target *target = machine->compilation->target;
+        infos = operation_operands(target, instruction->operation);
+        described = target_operation(target, instruction->operation)->operand_count;
+        if (described > count)
+            fail(machine->compilation, machine->location, "'%s' was given %u of its %u operands",
+                 operation_name(target, instruction->operation), count, described);
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        uint8_t flags = given[index].flags | (index < described ? infos[index].flags : 0);
+        operands[index] = given[index];
+        operands[index].flags = flags;
+        later_flags |= index ? flags : 0;
+    }
+    if (instruction->operation == CGEN_PSEUDO_COPY || instruction->operation == CGEN_PSEUDO_PHI)
+        operands[0].flags |= CGEN_OPERAND_DEFINE;
+    instruction->operands = operands;
+    instruction->flags &= ~INSTRUCTION_LONE_RESULT;
+    if (count && !(later_flags & CGEN_OPERAND_DEFINE))
+        instruction->flags |= INSTRUCTION_LONE_RESULT;
+}
+
 MachineInstruction *machine_emit(MachineFunction *machine, const MachineInstruction *instruction) {
     MachineInstruction copy = *instruction;
-    copy.operands = NEW_UNSET(machine->arena, Operand, copy.operand_count);
-    for (uint32_t index = 0; index < copy.operand_count; index++)
-        copy.operands[index] = instruction->operands[index];
-    if (!is_pseudo(&copy)) {
-        const Target *target = machine->compilation->target;
-        const CgenOperandInfo *infos = operation_operands(target, copy.operation);
-        uint32_t count = target_operation(target, copy.operation)->operand_count;
-        if (count > copy.operand_count)
-            fail(machine->compilation, machine->location, "'%s' was given %u of its %u operands",
-                 operation_name(target, copy.operation), copy.operand_count, count);
-        for (uint32_t index = 0; index < count; index++)
-            copy.operands[index].flags |= infos[index].flags;
-    } else if (copy.operation == CGEN_PSEUDO_COPY || copy.operation == CGEN_PSEUDO_PHI) {
-        copy.operands[0].flags |= CGEN_OPERAND_DEFINE;
-    }
+    copy_operands(machine, &copy);
     copy.location = copy.location ? copy.location : machine->location;
     copy.origin = copy.origin ? copy.origin : machine->origin;
     PUSH(machine->arena, *machine->output, copy);

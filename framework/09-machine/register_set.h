@@ -57,10 +57,15 @@ static inline Mask mask_shifted(Mask mask, uint32_t distance) {
 
 /* The registers whose number leaves `phase` when divided by `alignment`, a power of two. */
 static inline Mask mask_aligned(uint32_t alignment, uint32_t phase) {
-    uint64_t pattern = 1;
-    for (uint32_t step = alignment; step < 64; step *= 2)
-        pattern |= pattern << step;
-    MASK_FROM(word, pattern << phase);
+    static const uint64_t patterns[] = {UINT64_MAX,
+                                        0x5555555555555555,
+                                        0x1111111111111111,
+                                        0x0101010101010101,
+                                        0x0001000100010001,
+                                        0x0000000100000001,
+                                        1,
+                                        1};
+    MASK_FROM(word, patterns[__builtin_ctz(alignment)] << phase);
 }
 
 /* The registers at which `size` of the mask's in a row begin. */

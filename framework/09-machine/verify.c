@@ -84,6 +84,10 @@ static void verify_definitions(const Verifier *verifier, const MachineInstructio
                         "a unit is read before it is defined");
     }
     FOR_EACH_OPERAND(instruction, operand) {
+        require(verifier,
+                !is_virtual_result(operand) || operand == instruction->operands ||
+                    !(instruction->flags & INSTRUCTION_LONE_RESULT),
+                "a further result is hidden from the passes");
         for (uint32_t word = 0; is_virtual_result(operand) && word < operand->size; word++) {
             uint32_t *home = &verifier->homes[operand->id + word];
             require(verifier, !*home || verifier->machine->stage >= STAGE_SPILLED,

@@ -231,6 +231,7 @@ void select_instructions(Compilation *compilation) {
                      .matcher = {function, compilation->target, count_uses(function, scratch)},
                      .homes = NEW_ARRAY(scratch, Home, function->values.count)}};
     compilation->selector = &walk.selector;
+    RESERVE(machine->arena, machine->blocks, function->lane_plan->count);
     for (Position position = 0; position < function->lane_plan->count; position++)
         PUSH(machine->arena, machine->blocks, (MachineBlock){.kind = BLOCK_LANE});
     walk.selector.stand_ins[0] = machine_new_units(machine, compilation->target->scalar_bank, 2);

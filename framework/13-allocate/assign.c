@@ -80,8 +80,19 @@ void flush_moves(Assigner *assigner, const RegisterSet *taken) {
     write_moves(assigner->machine, &assigner->moves, spares, &assigner->output);
 }
 
-/* Sets the places of the sources, if the instruction can read them where they are. */
-static bool sources_are_in_place(Assigner *assigner, const MachineInstruction *instruction) {
+static inline void vacate_dying(Assigner *assigner, const Operand *operand) {
+    if (operand->size == 1) { /* whether it dies is too hard to predict for a branch */
+        uint32_t home = assigner->homes[operand->id];
+        assigner->occupied.words[home / 64] &= ~((uint64_t)dying_units(operand) << home % 64);
+        return;
+    }
+    for (uint32_t dying = dying_units(operand); dying; dying &= dying - 1)
+        vacate(assigner, operand->id + (uint32_t)__builtin_ctz(dying));
+}
+
+/* Sets the places of the sources and vacates the dying ones, for as long as the instruction can
+ * read them where they are. */
+static bool take_sources_in_place(Assigner *assigner, const MachineInstruction *instruction) {
     uint16_t *place = assigner->places;
     FOR_EACH_OPERAND(instruction, operand) {
         if (is_virtual_source(operand)) {
@@ -90,6 +101,7 @@ static bool sources_are_in_place(Assigner *assigner, const MachineInstruction *i
                 (is_fixed(operand) && fixed_register(operand) != *place) ||
                 (operand->flags & CGEN_OPERAND_TIED && !dies_wholly(operand)))
                 return false;
+            vacate_dying(assigner, operand);
         } else if (operand->flags & CGEN_OPERAND_EARLY) {
             return false;
         } else if (!is_virtual(operand) && operand->flags) {
@@ -100,11 +112,6 @@ static bool sources_are_in_place(Assigner *assigner, const MachineInstruction *i
         place++;
     }
     return true;
-}
-
-static void vacate_dying(Assigner *assigner, const Operand *operand) {
-    for (uint32_t dying = dying_units(operand); dying; dying &= dying - 1)
-        vacate(assigner, operand->id + (uint32_t)__builtin_ctz(dying));
 }
 
 static void vacate_dying_sources(Assigner *assigner, const MachineInstruction *instruction) {
@@ -188,16 +195,17 @@ static void undo_results(Assigner *assigner, const MachineInstruction *instructi
         for (uint32_t word = 0; is_virtual_result(result) && word < result->size; word++)
             vacate(assigner, result->id + word);
     FOR_EACH_OPERAND(instruction, source) {
-        if (is_virtual_source(source))
-            occupy_all(assigner, source, assigner->homes[source->id]);
+        for (uint32_t word = 0; is_virtual_source(source) && word < source->size; word++)
+            occupy(assigner, source->id + word, assigner->homes[source->id + word]);
     }
 }
 
 static bool place_without_moves(Assigner *assigner, const MachineInstruction *instruction) {
-    if (!sources_are_in_place(assigner, instruction))
+    if (!take_sources_in_place(assigner, instruction)) {
+        undo_results(assigner, instruction, instruction->operands);
         return false;
-    vacate_dying_sources(assigner, instruction);
-    FOR_EACH_OPERAND(instruction, result) {
+    }
+    FOR_EACH_POSSIBLE_RESULT(instruction, result) {
         if (!is_virtual_result(result))
             continue;
         uint32_t place = free_place_for(assigner, instruction, result);
@@ -246,6 +254,11 @@ static void settle(Assigner *assigner, const Operand *result) {
 }
 
 static void assign_instruction(Assigner *assigner, const MachineInstruction *instruction) {
+    if (RARELY(instruction->operand_count > assigner->place_count)) {
+        assigner->place_count = 2 * instruction->operand_count;
+        assigner->places =
+            NEW_UNSET(scratch_of(assigner->machine), uint16_t, assigner->place_count);
+    }
     if (!place_without_moves(assigner, instruction))
         place_with_moves(assigner, instruction);
     append(assigner->machine, &assigner->output, instruction);
@@ -288,7 +301,7 @@ void assign_registers(Compilation *compilation) {
     assigner->machine = machine;
     assigner->homes = NEW_ARRAY(arena, uint16_t, machine->unit_banks.count);
     assigner->marks = NEW_ARRAY(arena, uint32_t, machine->unit_banks.count);
-    assigner->places = NEW_UNSET(arena, uint16_t, UINT16_MAX);
+
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
         assigner->borders[edges] = NEW_ARRAY(arena, Borders, machine->blocks.count);
     make_plan(&assigner->plan, machine);

@@ -76,7 +76,7 @@ static void join_names(Coalescer *coalescer, const MachineInstruction *copy) {
 }
 
 static void note_tuples(Coalescer *coalescer, const MachineInstruction *instruction) {
-    FOR_EACH_OPERAND(instruction, operand) {
+    FOR_EACH_POSSIBLE_RESULT(instruction, operand) {
         if (!is_virtual_result(operand))
             continue;
         if (operand->size > TUPLE_LIMIT)

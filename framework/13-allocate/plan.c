@@ -138,7 +138,7 @@ static Mask open_bases(const Plan *plan, const Web *web, bool at_fixed_place) {
             open =
                 mask_without(open, busy_between(&plan->timelines[web->bank], start, spans[at].end));
         }
-        bases = mask_and(bases, mask_shifted(open, slot));
+        bases = mask_and(bases, slot ? mask_shifted(open, slot) : open);
     }
     return bases;
 }

@@ -133,7 +133,7 @@ static void pass_instruction(Finder *finder, const MachineInstruction *instructi
     }
     if (clobbers)
         finder->last_clobber = finder->now;
-    FOR_EACH_OPERAND(instruction, operand) {
+    FOR_EACH_POSSIBLE_RESULT(instruction, operand) {
         if (is_virtual_result(operand))
             pass_result(finder, instruction, operand);
     }
@@ -346,9 +346,8 @@ Webs find_webs(MachineFunction *machine) {
     Finder finder = {.machine = machine, .arena = scratch_of(machine)};
     Webs *webs = &finder.result;
     webs->members = NEW_ARRAY(finder.arena, Member, machine->unit_banks.count);
-    RESERVE(finder.arena, webs->spans, machine->unit_banks.count + 1);
+    RESERVE(finder.arena, webs->spans, machine->unit_banks.count + machine->unit_banks.count / 2);
     PUSH(finder.arena, webs->spans, (Span){0});
-    PUSH(finder.arena, webs->webs, (Web){.base = NO_REGISTER});
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
         finder.edge_numbers[edges] = number_edges(machine, edges);
     for (uint32_t number = 0; number < machine->blocks.count; number++)
@@ -357,6 +356,11 @@ Webs find_webs(MachineFunction *machine) {
         close_spans(&finder, edges);
     webs->duration = finder.now;
 
+    uint32_t most_webs = 1;
+    for (Unit unit = 1; unit < machine->unit_banks.count; unit++)
+        most_webs += webs->members[unit].needs_web;
+    RESERVE(finder.arena, webs->webs, most_webs);
+    PUSH(finder.arena, webs->webs, (Web){.base = NO_REGISTER});
     for (Unit unit = 1; unit < machine->unit_banks.count;)
         unit += webs->members[unit].needs_web ? start_web(&finder, unit) : 1;
     for (uint32_t index = 0; index < finder.wishes.count; index++)
