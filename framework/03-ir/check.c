@@ -84,6 +84,17 @@ static bool fits_shape(const Checker *checker) {
     return !*letter || letter[1] == '+';
 }
 
+/* Most instructions are arithmetic on two values of the result's type. */
+static bool is_plain_arithmetic(const Checker *checker) {
+    const Node *node = checker->node;
+    bool has_kind = node->operation >= CGEN_OP_FADD && node->operation <= CGEN_OP_FREM
+                        ? is_float(node->type)
+                        : node->operation >= CGEN_OP_ADD && node->operation <= CGEN_OP_ASHR &&
+                              CGEN_KIND_OF(node->type) == CGEN_KIND_INTEGER;
+    return has_kind && node->operand_count == 2 && operand_type(checker, 0) == node->type &&
+           operand_type(checker, 1) == node->type;
+}
+
 static bool has_member(const Checker *checker, Type whole, uint64_t index, Type member) {
     return (is_aggregate(whole) || type_is_vector(whole)) &&
            index < type_member_count(checker->module, whole) &&
@@ -202,5 +213,6 @@ static const char *describe_mismatch(const Checker *checker) {
 
 const char *check_types(const Function *function, const Node *node, bool as_read) {
     Checker checker = {function, function->compilation->module, node, as_read};
-    return fits_shape(&checker) && fits_operator(&checker) ? NULL : describe_mismatch(&checker);
+    bool fits = is_plain_arithmetic(&checker) || (fits_shape(&checker) && fits_operator(&checker));
+    return fits ? NULL : describe_mismatch(&checker);
 }

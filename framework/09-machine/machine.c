@@ -11,11 +11,12 @@ MachineFunction *machine_new(Compilation *compilation) {
 }
 
 Unit machine_new_units(MachineFunction *machine, uint32_t bank, uint32_t count) {
+    enum { AT_ONCE = 16 }; /* a fixed length is one store */
     Unit first = machine->unit_banks.count;
-    RESERVE(machine->arena, machine->unit_banks, first + count);
-    for (uint32_t index = 0; index < count; index++)
-        machine->unit_banks.items[first + index] = (uint8_t)bank;
+    RESERVE(machine->arena, machine->unit_banks, first + count + AT_ONCE);
     machine->unit_banks.count += count;
+    for (uint32_t done = 0; done < count; done += AT_ONCE)
+        memset(machine->unit_banks.items + first + done, (int)bank, AT_ONCE);
     return first;
 }
 

@@ -21,8 +21,7 @@ static bool fits(Selector *selector, const Draft *draft) {
     }
     MachineInstruction trial = {
         .operation = draft->operation, .operands = operands, .operand_count = draft->count};
-    return misfit_operand(selector->target, &trial, selector->machine->unit_banks.items) ==
-           OPERANDS_FIT;
+    return find_misfit(selector, &trial) == OPERANDS_FIT;
 }
 
 /* An attribute that has a bit for each source may be there already. */

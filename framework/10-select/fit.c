@@ -11,23 +11,28 @@ typedef struct Move {
 } Move;
 
 enum { MOVE_SLOTS = 256, VECTOR_MOVE_LIFE = 48, SCALAR_MOVE_LIFE = 256, LONGEST_GLUED_RUN = 8 };
-enum { FINGERPRINT_BITS = 8, MOST_FINGERPRINTED = 8 };
+enum { FINGERPRINT_BITS = 9, MOST_FINGERPRINTED = 8, VERDICT_MASK = 15 };
 
 struct Fitter {
+    const Selector *selector;
     MachineFunction *machine;
     const Target *target;
-    uint32_t clock;       /* counts instructions */
-    Unit scalar_stand_in; /* to ask whether a scalar register would fit */
+    uint32_t clock; /* counts instructions */
+
     Move moves[MOVE_SLOTS];
-    uint64_t fitting[1 << FINGERPRINT_BITS]; /* the fingerprints of instructions that have fitted */
 };
 
 Fitter *fitter_new(const Selector *selector) {
     MachineFunction *machine = selector->machine;
     Fitter *fitter = NEW(&machine->compilation->scratch, Fitter);
+    fitter->selector = selector;
     fitter->machine = machine;
     fitter->target = machine->compilation->target;
-    fitter->scalar_stand_in = selector->stand_ins[0];
+
+    Compilation *compilation = machine->compilation;
+    if (!compilation->verdicts)
+        compilation->verdicts =
+            NEW_ARRAY(&compilation->module_arena, uint64_t, 1 << FINGERPRINT_BITS);
     return fitter;
 }
 
@@ -59,6 +64,44 @@ static Operand moved_source(Fitter *fitter, Operand source, uint32_t bank, uint1
     return move->moved;
 }
 
+/* A hash of all that a form can see. Of a unit that is its bank, and of a scalar one also which
+ * others it equals. */
+static uint64_t fingerprint(const Selector *selector, const MachineInstruction *instruction) {
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    const uint8_t *banks = selector->machine->unit_banks.items;
+    const Operand *operands = instruction->operands;
+    uint64_t hash = (instruction->operation + UINT64_C(1)) * odd;
+    for (uint32_t index = 0; index < instruction->operand_count; index++) {
+        uint32_t head, id = operands[index].id;
+        memcpy(&head, &operands[index], sizeof head);
+        if (operands[index].kind == CGEN_OPERAND_VIRTUAL) {
+            uint32_t first = 0;
+            while (banks[id] != selector->target->vector_bank &&
+                   (operands[first].id != id || operands[first].kind != CGEN_OPERAND_VIRTUAL))
+                first++;
+            id = first << 8 | banks[id];
+        }
+        hash = ((hash ^ hash >> 32) + ((uint64_t)id << 32 | head)) * odd;
+        hash = ((hash ^ hash >> 32) + (uint64_t)operands[index].value) * odd;
+    }
+    return hash ^ hash >> 32;
+}
+
+/* Most instructions look like an earlier one, and the walk through their forms can be spared. A
+ * verdict is kept in the low bits of the fingerprint. Should two of those ever collide, the encoder
+ * refuses the result. */
+int32_t find_misfit(const Selector *selector, const MachineInstruction *instruction) {
+    const uint8_t *banks = selector->machine->unit_banks.items;
+    if (instruction->operand_count > MOST_FINGERPRINTED || instruction->form)
+        return misfit_operand(selector->target, instruction, banks);
+    uint64_t print = fingerprint(selector, instruction) & ~(uint64_t)VERDICT_MASK;
+    uint64_t *known = &selector->compilation->verdicts[print >> (64 - FINGERPRINT_BITS)];
+    if ((*known ^ print) > VERDICT_MASK)
+        *known = print | (uint32_t)(misfit_operand(selector->target, instruction, banks) -
+                                    OPERANDS_NEVER_FIT);
+    return (int32_t)(*known & VERDICT_MASK) + OPERANDS_NEVER_FIT;
+}
+
 static _Noreturn void fail_to_fit(const Fitter *fitter, const MachineInstruction *instruction) {
     Objection objection =
         check_instruction(fitter->target, instruction, fitter->machine->unit_banks.items);
@@ -71,10 +114,9 @@ static bool fits_as_scalar(const Fitter *fitter, const MachineInstruction *instr
                            Operand *operand) {
     Operand kept = *operand;
     operand->kind = CGEN_OPERAND_VIRTUAL;
-    operand->id = fitter->scalar_stand_in;
+    operand->id = fitter->selector->stand_ins[0];
     operand->value = 0;
-    bool fits = misfit_operand(fitter->target, instruction, fitter->machine->unit_banks.items) ==
-                OPERANDS_FIT;
+    bool fits = find_misfit(fitter->selector, instruction) == OPERANDS_FIT;
     *operand = kept;
     return fits;
 }
@@ -172,47 +214,11 @@ static Operand move_result(const Fitter *fitter, const MachineInstruction *instr
     return wanted;
 }
 
-/* A hash of all that a form can see. Of a unit that is its bank, and which others it equals. */
-static uint64_t fingerprint(const Fitter *fitter, const MachineInstruction *instruction) {
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t hash = (instruction->operation + UINT64_C(1)) * odd;
-    for (uint32_t index = 0; index < instruction->operand_count; index++) {
-        Operand operand = instruction->operands[index];
-        if (operand.kind == CGEN_OPERAND_VIRTUAL) {
-            uint32_t first = 0;
-            while (instruction->operands[first].id != operand.id ||
-                   instruction->operands[first].kind != CGEN_OPERAND_VIRTUAL)
-                first++;
-            operand.id = first << 8 | fitter->machine->unit_banks.items[operand.id];
-        }
-        uint64_t words[2];
-        memcpy(words, &operand, sizeof words);
-        for (uint32_t word = 0; word < COUNT_OF(words); word++)
-            hash = ((hash ^ hash >> 32) + words[word]) * odd;
-    }
-    return hash;
-}
-
-/* Most instructions look like a recent one, and the walk through their forms can be spared. Should
- * two fingerprints ever collide, the encoder refuses the result. */
-static int32_t find_misfit(Fitter *fitter, const MachineInstruction *instruction) {
-    const uint8_t *banks = fitter->machine->unit_banks.items;
-    if (instruction->operand_count > MOST_FINGERPRINTED)
-        return misfit_operand(fitter->target, instruction, banks);
-    uint64_t print = fingerprint(fitter, instruction);
-    uint64_t *known = &fitter->fitting[print >> (64 - FINGERPRINT_BITS)];
-    int32_t misfit =
-        *known == print ? OPERANDS_FIT : misfit_operand(fitter->target, instruction, banks);
-    if (misfit == OPERANDS_FIT)
-        *known = print;
-    return misfit;
-}
-
 /* Returns the units that the first result must be copied to, if there are any. */
 static Operand move_misfits(Fitter *fitter, const MachineInstruction *instruction, uint32_t count) {
     Operand wanted = {0};
     for (uint32_t tries = 0;; tries++) {
-        int32_t misfit = find_misfit(fitter, instruction);
+        int32_t misfit = find_misfit(fitter->selector, instruction);
         if (misfit == OPERANDS_FIT)
             return wanted;
         if (misfit == OPERANDS_NEVER_FIT || tries > 2 * count)
@@ -227,21 +233,21 @@ static Operand move_misfits(Fitter *fitter, const MachineInstruction *instructio
     }
 }
 
-static void fit_instruction(Fitter *fitter, MachineInstruction instruction) {
+static void fit_instruction(Fitter *fitter, MachineInstruction *instruction) {
     MachineFunction *machine = fitter->machine;
-    uint32_t count = target_operation(fitter->target, instruction.operation)->operand_count;
-    Operand *operands = instruction.operands;
+    uint32_t count = target_operation(fitter->target, instruction->operation)->operand_count;
+    Operand *operands = instruction->operands;
     Operand wanted = {0};
-    if (!is_all_per_lane(fitter, &instruction, count)) {
+    if (!is_all_per_lane(fitter, instruction, count)) {
         for (uint32_t position = 0; position < count; position++)
             if (operands[position].kind == CGEN_OPERAND_NONE && operands[position].size)
-                settle_undefined(fitter, &instruction, position);
-        swap_toward_short_form(fitter, &instruction);
-        wanted = move_misfits(fitter, &instruction, count);
+                settle_undefined(fitter, instruction, position);
+        swap_toward_short_form(fitter, instruction);
+        wanted = move_misfits(fitter, instruction, count);
         if (count)
-            fit_tied_source(fitter, &instruction, &operands[count - 1]);
+            fit_tied_source(fitter, instruction, &operands[count - 1]);
     }
-    PUSH(machine->arena, *machine->output, instruction);
+    PUSH(machine->arena, *machine->output, *instruction);
     if (wanted.size)
         emit_copy(machine, (Operand[]){wanted, virtual_operand(operands->id, operands->size)}, 2);
 }
@@ -278,13 +284,13 @@ static bool repeats_test(const Fitter *fitter, const MachineInstruction *test) {
 void fit_instructions(Fitter *fitter, MachineInstruction *instructions, uint32_t count) {
     MachineFunction *machine = fitter->machine;
     for (uint32_t index = 0; index < count; index++, fitter->clock++) {
-        const MachineInstruction *instruction = &instructions[index];
+        MachineInstruction *instruction = &instructions[index];
         machine->location = instruction->location;
         machine->origin = instruction->origin;
         if (is_pseudo(instruction))
             PUSH(machine->arena, *machine->output, *instruction);
         else if (!(instruction->flags & INSTRUCTION_ONLY_TESTS) ||
                  !repeats_test(fitter, instruction))
-            fit_instruction(fitter, *instruction);
+            fit_instruction(fitter, instruction);
     }
 }

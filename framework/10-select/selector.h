@@ -58,6 +58,9 @@ void emit_test(Selector *selector, Value condition);
 
 /* fit.c */
 
+/* As `misfit_operand`, for an instruction with units. */
+int32_t find_misfit(const Selector *selector, const MachineInstruction *instruction);
+
 typedef struct Fitter Fitter;
 Fitter *fitter_new(const Selector *selector);
 /* Starts on the code of another block. */

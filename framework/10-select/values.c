@@ -31,17 +31,21 @@ uint32_t bank_of_value(const Selector *selector, Value value) {
                                             : target->scalar_bank;
 }
 
-Operand value_result(Selector *selector, Value value) {
-    Home *home = &selector->homes[value];
-    if (home->first)
-        return virtual_operand(home->first, home->size);
+static void house(Selector *selector, Value value) {
     uint32_t size = words_in(selector, type_of(selector->function, value));
     if (!size || size > UINT8_MAX)
         fail(selector->compilation, selector->machine->location,
              "a value of %u words does not fit a tuple of registers", size);
+    Home *home = &selector->homes[value];
     home->first = machine_new_units(selector->machine, bank_of_value(selector, value), size);
     home->size = (uint8_t)size;
-    return virtual_operand(home->first, size);
+}
+
+Operand value_result(Selector *selector, Value value) {
+    const Home *home = &selector->homes[value];
+    if (!home->first)
+        house(selector, value);
+    return virtual_operand(home->first, home->size);
 }
 
 Operand part_of_tuple(const Selector *selector, Operand tuple, uint32_t first, uint32_t count) {
@@ -168,12 +172,23 @@ static Operand wide_constant(Selector *selector, Value constant) {
     return virtual_operand(selector->homes[constant].first, 1);
 }
 
-Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count) {
-    Words words = {value, first, count};
+static Operand traced_source(Selector *selector, Words words) {
     Operand source = trace_words(selector, &words);
     if (source.value != (int32_t)source.value && source.size == 1)
         return wide_constant(selector, words.value);
     return source.kind == CGEN_OPERAND_VIRTUAL ? computed_words(selector, words) : source;
+}
+
+/* Most sources are the one word of a result of arithmetic or of a load, and need no tracing. */
+Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count) {
+    uint32_t operation = node_at(selector->function, value)->operation;
+    if (operation > CGEN_OP_BITCAST ||
+        (operation >= CGEN_OP_SELECT && operation < CGEN_OP_COMPOSE)) {
+        Operand whole = value_result(selector, value);
+        if (whole.size == 1 && !first && count <= 1)
+            return whole;
+    }
+    return traced_source(selector, (Words){value, first, count});
 }
 
 Operand value_stand_in(const Selector *selector, Value value, uint32_t first, uint32_t count) {

@@ -62,11 +62,12 @@ static bool is_alive_below(const Sweeper *sweeper, uint32_t number) {
 }
 
 /* The weight that comes to life if a step is placed, together with those of the steps that serve it
- * alone which make that less. */
-static uint32_t cost_of_sinking(const Sweeper *sweeper, uint32_t step, uint32_t *steps_left) {
+ * alone which make that less. Stops counting beyond `most`. */
+static uint32_t cost_of_sinking(const Sweeper *sweeper, uint32_t step, uint32_t *steps_left,
+                                uint32_t most) {
     const Region *region = &sweeper->region;
     uint32_t cost = 0;
-    for (uint32_t use = region->uses[step].first; use != region->uses[step].end;) {
+    for (uint32_t use = region->uses[step].first; use != region->uses[step].end && cost <= most;) {
         uint32_t maker = link_at(sweeper, region->used.items[use])->maker, links = 0, weight = 0;
         for (; use != region->uses[step].end &&
                link_at(sweeper, region->used.items[use])->maker == maker;
@@ -75,7 +76,7 @@ static uint32_t cost_of_sinking(const Sweeper *sweeper, uint32_t step, uint32_t 
                 weight += weight_of(sweeper, link_at(sweeper, region->used.items[use]));
         if (weight && maker != NO_STEP && sweeper->waiting[maker] == links && *steps_left) {
             --*steps_left;
-            uint32_t deeper = cost_of_sinking(sweeper, maker, steps_left);
+            uint32_t deeper = cost_of_sinking(sweeper, maker, steps_left, UINT32_MAX);
             weight = MIN(weight, deeper);
         }
         cost += weight;
@@ -89,7 +90,7 @@ static bool should_sink(const Sweeper *sweeper, uint32_t step) {
         return false;
     uint32_t weight = weight_of_results(sweeper, step);
     return (sweeper->is_eager && weight && sweeper->has_root) ||
-           cost_of_sinking(sweeper, step, &steps_left) <= weight;
+           cost_of_sinking(sweeper, step, &steps_left, weight) <= weight;
 }
 
 static void place_last(Sweeper *sweeper, uint32_t step) {

@@ -75,6 +75,7 @@ Timing *timing_of(Compilation *compilation) {
     timing->compilation = compilation;
     timing->target = target;
     timing->steps = TARGET_RECORDS(target, CgenStep, CGEN_SECTION_STEPS);
+    timing->operation_sets = TARGET_RECORDS(target, uint64_t, CGEN_SECTION_OPERATION_SETS);
     timing->items = TARGET_RECORDS(target, CgenSequenceItem, CGEN_SECTION_SEQUENCE_ITEMS);
     timing->register_count = target_count(target, CGEN_SECTION_REGISTERS);
     timing->profiles = NEW_ARRAY(&compilation->module_arena, const Profile *,
@@ -86,11 +87,6 @@ Timing *timing_of(Compilation *compilation) {
         if (target->holds[roles[index].requirement])
             take_role(timing, &roles[index]);
     return timing;
-}
-
-bool step_has_operation(const Timing *timing, uint32_t step, uint32_t operation) {
-    const uint64_t *sets = TARGET_RECORDS(timing->target, uint64_t, CGEN_SECTION_OPERATION_SETS);
-    return step && bitset_has(sets + timing->steps[step].operations, operation);
 }
 
 static void profile_roles(const Timing *timing, uint32_t operation, Profile *profile) {

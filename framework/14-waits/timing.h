@@ -3,6 +3,7 @@
 #ifndef CGEN_WAITS_TIMING_H
 #define CGEN_WAITS_TIMING_H
 
+#include "00-support/bits.h"
 #include "01-target/target.h"
 #include "09-machine/machine.h"
 
@@ -36,6 +37,7 @@ typedef struct Timing {
     Compilation *compilation;
     const Target *target;
     const CgenStep *steps;
+    const uint64_t *operation_sets;
     const CgenSequenceItem *items;
     uint32_t register_count;
 
@@ -117,7 +119,10 @@ enum {
                       CGEN_STEP_COMPILED | CGEN_STEP_PLACED | CGEN_STEP_UNPLACED
 };
 
-bool step_has_operation(const Timing *timing, uint32_t step, uint32_t operation);
+static inline bool step_has_operation(const Timing *timing, uint32_t step, uint32_t operation) {
+    return step && bitset_has(timing->operation_sets + timing->steps[step].operations, operation);
+}
+
 bool meets_conditions(const Timing *timing, const CgenStep *step,
                       const MachineInstruction *instruction);
 

@@ -164,7 +164,7 @@ void parse_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters)
         if (*parser->at != '%' && skip_remark(parser))
             continue;
         locate_at(parser, parser->at);
-        Identifier label = parse_label(parser);
+        Identifier label = *parser->at == '%' ? (Identifier){0} : parse_label(parser);
         if (label.name.text || !reader_is_in_block(reader))
             reader_begin_block(reader, define_block(parser, label));
         if (!label.name.text)

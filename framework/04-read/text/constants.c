@@ -33,11 +33,27 @@ static Constant parse_long_integer(Parser *parser, Type type) {
     return constant_integer(type, words);
 }
 
+/* Takes eight digits at once, as tables of random numbers have them. False if there are fewer. */
+static inline bool scan_eight_digits(const char *at, uint64_t *number) {
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    uint64_t digits;
+    memcpy(&digits, at, sizeof digits);
+    digits = GUINT64_FROM_LE(digits) ^ '0' * ones;
+    if ((digits | (digits + 6 * ones)) & 0xf0 * ones)
+        return false;
+    digits = (digits * 10 + (digits >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    digits = (digits * 100 + (digits >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    *number = (uint32_t)(digits * 10000 + (digits >> 32));
+    return true;
+}
+
 static inline Constant parse_integer(Parser *parser, Type type) {
     bool is_negative = *parser->at == '-';
     const char *digits = parser->at + is_negative;
     const char *at = digits;
     uint64_t bits = 0;
+    if (parser->end - at >= 8 && scan_eight_digits(at, &bits))
+        at += 8;
     for (; is_digit(*at); at++)
         bits = bits * 10 + (uint64_t)(*at - '0');
     if (at == digits || is_in_class(*at, CHARACTER_NAME) || CGEN_WIDTH_OF(type) > 64)

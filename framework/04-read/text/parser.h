@@ -232,7 +232,8 @@ Type parse_type_or_function(Parser *parser, bool *is_variadic);
 /* Half of all types are an i32 before a value or a number. */
 static inline Type parse_type(Parser *parser) {
     const char *at = parser->at;
-    if (!is_at_word(at, "i32") || at[3] != ' ' || (at[4] != '%' && !is_digit(at[4])))
+    if (!is_at_word(at, "i32") || at[3] != ' ' ||
+        (at[4] != '%' && at[4] != '-' && !is_digit(at[4])))
         return parse_type_or_function(parser, NULL);
     parser->at += strlen("i32 ");
     return CGEN_I32;

@@ -28,6 +28,8 @@ const uint8_t character_classes[256] = {
 };
 
 const char *skip_space_slowly(const char *at) {
+    if (at[0] == '\n' && at[1] == ' ' && at[2] == ' ') /* as before most instructions */
+        at += strlen("\n  ");
     while (is_in_class(*at, CHARACTER_SPACE)) {
         if (at[0] == ' ' && at[1] == ' ') {
             at += 2;
