@@ -67,10 +67,13 @@ char *arena_text(Arena *arena, const char *text, size_t length) {
 }
 
 char *arena_format(Arena *arena, const char *format, ...) {
+    char short_text[128];
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)g_vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t size = (size_t)g_vsnprintf(short_text, sizeof short_text, format, arguments) + 1;
     va_end(arguments);
+    if (size <= sizeof short_text)
+        return arena_copy(arena, short_text, size);
     char *text = arena_take(arena, size);
     va_start(arguments, format);
     g_vsnprintf(text, size, format, arguments);

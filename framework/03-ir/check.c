@@ -72,7 +72,7 @@ __attribute__((always_inline)) static inline bool fits_letter(const Checker *che
 
 static bool fits_shape(const Checker *checker) {
     const Node *node = checker->node;
-    const char *letter = operator_shape(node->operation);
+    const char *letter = operator_records[node->operation].shape;
     if (!fits_letter(checker, *letter, node->type))
         return false;
     letter += 2;

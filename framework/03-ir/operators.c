@@ -1,7 +1,5 @@
 #include "03-ir/operators.h"
 
-#include "01-target/target.h"
-
 enum {
     READS = CGEN_OPERATOR_READS_MEMORY,
     WRITES = CGEN_OPERATOR_WRITES_MEMORY,
@@ -13,12 +11,7 @@ enum {
     SWAPS = CGEN_OPERATOR_COMMUTATIVE,
 };
 
-/* The texts lie in the table itself, which so needs no relocation when the program starts. */
-static const struct {
-    char name[20];
-    char shape[8];
-    uint32_t properties;
-} operators[CGEN_OP_INTRINSIC] = {
+const OperatorRecord operator_records[CGEN_OP_INTRINSIC] = {
     [CGEN_OP_NONE] = {"none", "?:", 0},
     [CGEN_OP_CONSTANT] = {"constant", "*:", 0},
     [CGEN_OP_UNDEF] = {"undef", "*:", 0},
@@ -150,36 +143,21 @@ static const struct {
     [OP_REPLACED] = {"replaced", "?:", 0},
 };
 
-uint32_t operator_properties(const Compilation *compilation, uint32_t operation) {
-    if (operation < CGEN_OP_INTRINSIC)
-        return operators[operation].properties;
-    return target_intrinsic(compilation->target, operation - CGEN_OP_INTRINSIC)->properties;
-}
-
 const char *operator_name(const Compilation *compilation, uint32_t operation) {
     if (operation < CGEN_OP_INTRINSIC)
-        return operators[operation].name;
+        return operator_records[operation].name;
     const Target *target = compilation->target;
     return target_text(target, target_intrinsic(target, operation - CGEN_OP_INTRINSIC)->name);
 }
 
 CgenOperator operator_named(const char *name) {
     for (CgenOperator operation = 0; operation <= CGEN_OP_IS_FPCLASS; operation++)
-        if (!strcmp(operators[operation].name, name))
+        if (!strcmp(operator_records[operation].name, name))
             return operation;
     return CGEN_OP_NONE;
 }
 
-const char *operator_shape(uint32_t operation) {
-    return operators[operation].shape;
-}
-
-bool node_has_effects(const Compilation *compilation, const Node *node) {
-    if (node->operation == CGEN_OP_LOAD)
-        return node->flags & CGEN_FLAG_VOLATILE ||
-               node->detail.access.ordering > CGEN_ORDER_UNORDERED;
-    if (node->operation == CGEN_OP_INLINE_ASSEMBLY)
-        return node->flags & CGEN_FLAG_SIDE_EFFECTS || node->type == CGEN_VOID ||
-               strstr(node->detail.call->constraints, "~{memory}");
-    return operator_properties(compilation, node->operation) & (WRITES | EFFECTS);
+bool assembly_has_effects(const Node *node) {
+    return node->flags & CGEN_FLAG_SIDE_EFFECTS || node->type == CGEN_VOID ||
+           strstr(node->detail.call->constraints, "~{memory}");
 }

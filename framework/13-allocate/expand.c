@@ -29,12 +29,16 @@ typedef struct Expander {
     uint32_t first_number, next_number;
 } Expander;
 
-static Operand as_registers(Operand operand) {
-    if (is_virtual(&operand)) {
-        operand.kind = CGEN_OPERAND_REGISTER;
-        operand.id = fixed_register(&operand);
-        operand.value = 0;
+static void make_registers(Operand *operand) {
+    if (is_virtual(operand)) {
+        operand->kind = CGEN_OPERAND_REGISTER;
+        operand->id = fixed_register(operand);
+        operand->value = 0;
     }
+}
+
+static Operand as_registers(Operand operand) {
+    make_registers(&operand);
     return operand;
 }
 
@@ -148,11 +152,12 @@ static void expand_other(Expander *expander, const MachineInstruction *instructi
     if (expander->batch.operation)
         flush(expander);
     FOR_EACH_OPERAND(instruction, operand) {
-        bool is_discarded = can_discard(machine, instruction, operand);
-        *operand = as_registers(*operand);
+        bool is_result = operand->flags & (CGEN_OPERAND_DEFINE | CGEN_OPERAND_CLOBBER);
+        bool is_discarded = is_result && can_discard(machine, instruction, operand);
+        make_registers(operand);
         if (is_discarded)
             operand->id = machine->allocation->rules.discard_register;
-        if (destroys_registers(operand))
+        if (is_result && operand->kind == CGEN_OPERAND_REGISTER)
             overwrite(expander, operand);
     }
     const Operand *operands = instruction->operands;

@@ -103,9 +103,10 @@ Inputs possible_inputs(CgenContext *context, CgenSymbol function) {
 }
 
 uint32_t extent(const CgenRegisterSet *set, uint32_t first, uint32_t count) {
-    while (count && !cgen_set_has(set, first + count - 1))
-        count--;
-    return count;
+    uint32_t end = first + count;
+    while (end > first && !cgen_set_has(set, end - 1))
+        end = set->words[(end - 1) / 64] ? end - 1 : (end - 1) / 64 * 64;
+    return end > first ? end - first : 0;
 }
 
 static const CgenRegisterSet *clobbers_of(CgenContext *context, const CgenRegisterUse *use) {
