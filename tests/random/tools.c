@@ -47,8 +47,9 @@ char *compile_for_host(const Program *programs, int count, bool is_hasty, void *
         g_string_append(module, text->str);
     }
     write_module(g_string_append(module, host_declarations));
-    char *complaint = run_tool("llc-22 -O0 -mcpu=native -relocation-model=pic -disable-verify %s "
-                               "-filetype=obj module.ll -o host.o",
+    /* With AVX-512, llc gets some programs wrong and crashes on others. */
+    char *complaint = run_tool("llc-22 -O0 -mcpu=native -mattr=-avx512f -relocation-model=pic "
+                               "-disable-verify %s -filetype=obj module.ll -o host.o",
                                is_hasty ? "-combiner-disabled" : "");
     if (complaint || (complaint = run_tool("cc -shared host.o -lm -o host.so")))
         return complaint;
