@@ -22,7 +22,7 @@ static void cover_new_values(Trimmer *trimmer) {
 
 static void demand(Trimmer *trimmer, Value value, uint64_t bits, Value user) {
     Demand *entry = &trimmer->demands.items[value];
-    entry->bits |= is_small_integer(type_of(trimmer->function, value)) ? bits : UINT64_MAX;
+    entry->bits |= bits;
     entry->user = entry->user ? SEVERAL : user;
 }
 
@@ -136,13 +136,17 @@ static void demand_operands(Trimmer *trimmer, Value value, uint64_t bits) {
     Function *function = trimmer->function;
     Node *node = node_at(function, value);
     resolve_operands(function, node);
-    Form form = form_of_node(function, node);
+    bool is_bitwise = node->operation >= CGEN_OP_AND && node->operation <= CGEN_OP_ASHR;
+    Form form = is_bitwise ? form_of_node(function, node) : (Form){0};
     /* A shift's flags speak of the bits that it drops. */
     if (node->operation >= CGEN_OP_SHL && node->operation <= CGEN_OP_ASHR)
         node->flags = 0;
-    for (uint32_t index = 0; index < node->operand_count; index++)
-        demand(trimmer, node->operands[index], demand_on(function, node, &form, index, bits),
-               value);
+    for (uint32_t index = 0; index < node->operand_count; index++) {
+        Value operand = node->operands[index];
+        bool has_bits = is_small_integer(type_of(function, operand));
+        demand(trimmer, operand,
+               has_bits ? demand_on(function, node, &form, index, bits) : UINT64_MAX, value);
+    }
     if (node->operation == CGEN_OP_LOAD)
         absorb_extension(trimmer, value);
 }
@@ -161,7 +165,8 @@ static Value visit(Trimmer *trimmer, Value value) {
     Value previous = instruction_at(function, value)->previous;
     if (trimmed != value) {
         cover_new_values(trimmer);
-        demand(trimmer, trimmed, bits, SEVERAL);
+        demand(trimmer, trimmed, is_small_integer(type_of(function, trimmed)) ? bits : UINT64_MAX,
+               SEVERAL);
         value_replace(function, value, trimmed);
     } else if (is_used) {
         if (may_trim)
@@ -195,6 +200,7 @@ static void fold_parts_again(Function *function) {
 }
 
 void trim_undemanded_bits(Function *function, const Graph *graph) {
+    ArenaMark mark = arena_mark(scratch_of(function));
     Trimmer trimmer = {.function = function};
     RESERVE(scratch_of(function), trimmer.demands,
             function->values.count + function->values.count / 8);
@@ -206,4 +212,5 @@ void trim_undemanded_bits(Function *function, const Graph *graph) {
             value = visit(&trimmer, value);
     if (trimmer.has_narrowed)
         fold_parts_again(function);
+    arena_release(scratch_of(function), mark);
 }

@@ -144,6 +144,7 @@ void move_values(Function *function, const Graph *graph) {
     if (graph->order.count == 1)
         return;
     Arena *scratch = scratch_of(function);
+    ArenaMark mark = arena_mark(scratch);
     Mover mover = {function, graph, NEW_ARRAY(scratch, Range, function->values.count),
                    NEW_ARRAY(scratch, Value, function->blocks.count),
                    NEW_ARRAY(scratch, uint32_t, function->blocks.count)};
@@ -157,4 +158,5 @@ void move_values(Function *function, const Graph *graph) {
                 place(&mover, value, graph->order.items[position]);
         }
     }
+    arena_release(scratch, mark);
 }

@@ -286,14 +286,17 @@ static void rewrite(void *state, Value value) {
 bool promote_stack_objects(Function *function, const Graph *graph) {
     if (!function_may_have(function, CGEN_OP_ALLOCA))
         return false;
+    ArenaMark mark = arena_mark(scratch_of(function));
     Promoter promoter = {function,
                          function->compilation->module,
                          find_stack_objects(function, graph),
                          {.function = function, .graph = graph}};
-    if (!promoter.objects.count || !choose_objects(&promoter))
-        return false;
-    for_each_access(&promoter, cut_at_access);
-    for_each_access(&promoter, note_access);
-    variables_rename(&promoter.variables, rewrite, &promoter);
-    return true;
+    bool promotes = promoter.objects.count && choose_objects(&promoter);
+    if (promotes) {
+        for_each_access(&promoter, cut_at_access);
+        for_each_access(&promoter, note_access);
+        variables_rename(&promoter.variables, rewrite, &promoter);
+    }
+    arena_release(scratch_of(function), mark);
+    return promotes;
 }

@@ -109,6 +109,7 @@ static void visit(Walk *walk, Value value) {
 }
 
 bool fold_function(Function *function, const Graph *graph) {
+    ArenaMark mark = arena_mark(scratch_of(function));
     Numbering numbering = {.graph = graph};
     Folder *folder = folder_of(function);
     folder->numbering = folder->is_legal ? &numbering : NULL;
@@ -122,5 +123,6 @@ bool fold_function(Function *function, const Graph *graph) {
         }
     }
     folder->numbering = NULL;
+    arena_release(scratch_of(function), mark);
     return walk.has_known_branch;
 }

@@ -15,9 +15,8 @@
 /* Up to so many instructions cost less to run without lanes than to jump over. */
 enum { LONGEST_UNSKIPPED_BLOCK = 8 };
 
-/* What a divergent branch comes to with its gates and edges. Room that is not used costs nothing.
- */
-enum { BLOCKS_PER_BLOCK = 8 };
+/* What a block mostly comes to, with the gates and edges of its branch. */
+enum { BLOCKS_IF_DIVERGENT = 7, BLOCKS_IF_UNIFORM = 2 };
 
 /* The lanes inside or outside a mask. */
 typedef struct Lanes {
@@ -344,6 +343,13 @@ static Site *survey_sites(const LanePlan *plan, Arena *scratch) {
     return sites;
 }
 
+static uint32_t expected_blocks(const LanePlan *plan) {
+    uint32_t count = 0;
+    for (Position position = 0; position < plan->count; position++)
+        count += plan->blocks[position].branch_diverges ? BLOCKS_IF_DIVERGENT : BLOCKS_IF_UNIFORM;
+    return count;
+}
+
 void reconverge(Compilation *compilation) {
     MachineFunction *machine = compilation->machine;
     const Function *function = compilation->function;
@@ -354,7 +360,7 @@ void reconverge(Compilation *compilation) {
                  .selected = machine->blocks.items,
                  .sites = survey_sites(plan, &compilation->scratch)};
     machine->blocks.count = machine->blocks.capacity = 0;
-    RESERVE(machine->arena, machine->blocks, BLOCKS_PER_BLOCK * plan->count);
+    RESERVE(machine->arena, machine->blocks, expected_blocks(plan));
     machine->origin = 0;
     for (Position position = 0; position < plan->count; position++) {
         const PlannedBlock *block = &plan->blocks[position];

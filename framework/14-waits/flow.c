@@ -119,28 +119,35 @@ void run_flow(MachineFunction *machine, Transfer *transfer, void *pass) {
         apply_edits(machine, &machine->blocks.items[block].code, flow.blocks[block].edits);
 }
 
-static MachineInstruction *copy_run(MachineInstruction *target, const Code *code, uint32_t from,
-                                    uint32_t to) {
+static MachineInstruction *move_run(MachineInstruction *target, const MachineInstruction *source,
+                                    uint32_t from, uint32_t to) {
     if (from < to)
-        memcpy(target, code->items + from, (to - from) * sizeof *target);
+        memmove(target, source + from, (to - from) * sizeof *target);
     return target + (to - from);
 }
 
+/* Where there is room, the old code first moves up by as much as the new can grow. */
 void apply_edits(MachineFunction *machine, Code *code, Edits edits) {
     if (!edits.count)
         return;
-    uint32_t capacity = code->count + edits.count, copied = 0;
-    MachineInstruction *items = NEW_UNSET(machine->arena, MachineInstruction, capacity);
-    MachineInstruction *next = items;
+    uint32_t most = code->count + edits.count, copied = 0;
+    const MachineInstruction *old = code->items;
+    if (most <= code->capacity) {
+        move_run(code->items + edits.count, old, 0, code->count);
+        old += edits.count;
+    } else {
+        code->capacity = most + most / 4;
+        code->items = NEW_UNSET(machine->arena, MachineInstruction, code->capacity);
+    }
+    MachineInstruction *next = code->items;
     for (uint32_t index = 0; index < edits.count; index++) {
         const Edit *edit = &edits.items[index];
-        next = copy_run(next, code, copied, edit->position);
+        next = move_run(next, old, copied, edit->position);
         copied = edit->position;
         if (edit->instruction.operation)
             *next++ = edit->instruction;
         else
             copied++;
     }
-    next = copy_run(next, code, copied, code->count);
-    *code = (Code){items, (uint32_t)(next - items), capacity};
+    code->count = (uint32_t)(move_run(next, old, copied, code->count) - code->items);
 }

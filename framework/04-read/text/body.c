@@ -130,7 +130,7 @@ static bool skip_remark(Parser *parser) {
 
 /* Guesses from the body's length. It is not measured again for functions that share a line. */
 static uint32_t expected_values(Parser *parser) {
-    enum { BYTES_PER_VALUE = 32 };
+    enum { BYTES_PER_VALUE = 28 };
     if (parser->at < parser->body_end)
         return 0;
     const char *end = parser->at;
