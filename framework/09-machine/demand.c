@@ -113,10 +113,10 @@ static uint32_t pass_source(const Gauge *gauge, Operand *source) {
     uint32_t *since = &gauge->since[source->id], now = gauge->now, start = gauge->start;
     uint32_t dying = 0, born = 0, word = 0;
     do {
-        uint32_t is_new = since[word] < start, time = since[word] ^ ((since[word] ^ now) & -is_new);
-        since[word] = time;
+        bool is_new = since[word] < start;
+        since[word] = is_new ? now : since[word];
         born += is_new;
-        dying |= (uint32_t)(time == now) << word;
+        dying |= (uint32_t)(since[word] == now) << word;
     } while (++word < source->size);
     set_dying(source, dying);
     return born;
@@ -165,9 +165,10 @@ static void check_room(Gauge *gauge, const MachineInstruction *instruction, uint
     }
 }
 
+/* No instruction reads what it defines, so the order of its operands does not matter. */
 static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction) {
     uint32_t words = 0, flags = 0;
-    CgenDemand born = {0}; /* No instruction reads what it defines, so one walk does for both. */
+    CgenDemand born = {0};
     gauge->now++;
     FOR_EACH_OPERAND(instruction, operand) {
         words += operand->size;
@@ -183,7 +184,6 @@ static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction
     if (flags & CGEN_OPERAND_CLOBBER && !is_pseudo(instruction))
         gauge->demand.has_call |= operation_has_trait(gauge->machine->compilation->target,
                                                       instruction->operation, CGEN_TRAIT_CALL);
-
     if (flags & CGEN_OPERAND_EARLY &&
         has_any_trait(gauge->machine, instruction, &gauge->machine->allocation->rules.in_place))
         tie_if_possible(gauge->machine, instruction);

@@ -20,7 +20,7 @@ Unit machine_new_units(MachineFunction *machine, uint32_t bank, uint32_t count) 
     return first;
 }
 
-/* Results and ties are marked by the description, so that no emitter has to. */
+/* Gives the instruction operands of its own, with the flags that the description gives them. */
 static void copy_operands(MachineFunction *machine, MachineInstruction *instruction) {
     const Operand *given = instruction->operands;
     Operand *operands = NEW_UNSET(machine->arena, Operand, instruction->operand_count);

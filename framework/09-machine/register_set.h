@@ -2,6 +2,8 @@
 #ifndef CGEN_MACHINE_REGISTER_SET_H
 #define CGEN_MACHINE_REGISTER_SET_H
 
+#include "00-support/bits.h"
+
 #include <cgen/allocation.h>
 
 /* The registers of bank N are numbered from N * BANK_SPAN. */
@@ -57,15 +59,8 @@ static inline Mask mask_shifted(Mask mask, uint32_t distance) {
 
 /* The registers whose number leaves `phase` when divided by `alignment`, a power of two. */
 static inline Mask mask_aligned(uint32_t alignment, uint32_t phase) {
-    static const uint64_t patterns[] = {UINT64_MAX,
-                                        0x5555555555555555,
-                                        0x1111111111111111,
-                                        0x0101010101010101,
-                                        0x0001000100010001,
-                                        0x0000000100000001,
-                                        1,
-                                        1};
-    MASK_FROM(word, patterns[__builtin_ctz(alignment)] << phase);
+    uint64_t pattern = alignment == 1 ? UINT64_MAX : UINT64_MAX / low_bits(alignment);
+    MASK_FROM(word, pattern << phase);
 }
 
 /* The registers at which `size` of the mask's in a row begin. */

@@ -18,21 +18,18 @@ struct Fitter {
     MachineFunction *machine;
     const Target *target;
     uint32_t clock; /* counts instructions */
-
     Move moves[MOVE_SLOTS];
 };
 
 Fitter *fitter_new(const Selector *selector) {
-    MachineFunction *machine = selector->machine;
-    Fitter *fitter = NEW(&machine->compilation->scratch, Fitter);
-    fitter->selector = selector;
-    fitter->machine = machine;
-    fitter->target = machine->compilation->target;
-
-    Compilation *compilation = machine->compilation;
+    Compilation *compilation = selector->compilation;
     if (!compilation->verdicts)
         compilation->verdicts =
             NEW_ARRAY(&compilation->module_arena, uint64_t, 1 << FINGERPRINT_BITS);
+    Fitter *fitter = NEW(&compilation->scratch, Fitter);
+    fitter->selector = selector;
+    fitter->machine = selector->machine;
+    fitter->target = selector->target;
     return fitter;
 }
 

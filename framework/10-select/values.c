@@ -179,11 +179,15 @@ static Operand traced_source(Selector *selector, Words words) {
     return source.kind == CGEN_OPERAND_VIRTUAL ? computed_words(selector, words) : source;
 }
 
-/* Most sources are the one word of a result of arithmetic or of a load, and need no tracing. */
+/* Neither a constant nor another name for some words: arithmetic, a load or a call. */
+static bool always_computes(uint32_t operation) {
+    return operation > CGEN_OP_BITCAST ||
+           (operation >= CGEN_OP_SELECT && operation < CGEN_OP_COMPOSE);
+}
+
+/* Most sources are the only word of such a value, and need no tracing. */
 Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count) {
-    uint32_t operation = node_at(selector->function, value)->operation;
-    if (operation > CGEN_OP_BITCAST ||
-        (operation >= CGEN_OP_SELECT && operation < CGEN_OP_COMPOSE)) {
+    if (always_computes(node_at(selector->function, value)->operation)) {
         Operand whole = value_result(selector, value);
         if (whole.size == 1 && !first && count <= 1)
             return whole;

@@ -301,7 +301,6 @@ void assign_registers(Compilation *compilation) {
     assigner->machine = machine;
     assigner->homes = NEW_ARRAY(arena, uint16_t, machine->unit_banks.count);
     assigner->marks = NEW_ARRAY(arena, uint32_t, machine->unit_banks.count);
-
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
         assigner->borders[edges] = NEW_ARRAY(arena, Borders, machine->blocks.count);
     make_plan(&assigner->plan, machine);
