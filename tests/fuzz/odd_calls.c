@@ -23,6 +23,8 @@ static const char *const odd_types[] = {"void",
                                         "<40 x float>",
                                         "{i64, i64}",
                                         "{}",
+                                        "<64 x half>",
+                                        "<8192 x half>",
                                         "{i32, i1}",
                                         "[2 x i32]",
                                         "ptr addrspace(7)"};
@@ -57,7 +59,20 @@ typedef struct Call {
     bool keeps_first; /* the first argument is a parameter all the same */
 } Call;
 
-static char *module_for(const Call *call) {
+static bool try_function(const char *processor, const char *result, const char *name,
+                         const char *parameters, const char *arguments) {
+    bool has_value = !g_str_equal(result, "void");
+    g_autofree char *text = g_strdup_printf(
+        "define %s @f(%s) { %s call %s @llvm.%s(%s) ret %s %s }", result, parameters,
+        has_value ? "%r =" : "", result, name, arguments, result, has_value ? "%r" : "");
+    if (g_test_verbose())
+        g_printerr("%s\n", text);
+    CgenOptions options = {
+        .size = sizeof options, .processor = processor, .output = CGEN_OUTPUT_OBJECT};
+    return judge_compilation(session, options, &(CgenSource){"call", text, strlen(text)});
+}
+
+static bool try_call(const Call *call) {
     g_autoptr(GString) parameters = g_string_new("");
     g_autoptr(GString) arguments = g_string_new("");
     for (uint32_t index = 1; index < call->rule_count; index++) {
@@ -70,19 +85,7 @@ static char *module_for(const Call *call) {
             g_string_append_printf(arguments, "%s%s %%p%u", comma, type, index);
     }
     g_autofree char *result = spelling(call->rules[0], call->odd_type);
-    bool has_value = !g_str_equal(result, "void");
-    return g_strdup_printf("define %s @f(%s) { %s call %s @llvm.%s(%s) ret %s %s }", result,
-                           parameters->str, has_value ? "%r =" : "", result, call->name,
-                           arguments->str, result, has_value ? "%r" : "");
-}
-
-static bool try_call(const Call *call) {
-    g_autofree char *text = module_for(call);
-    if (g_test_verbose())
-        g_printerr("%s\n", text);
-    CgenOptions options = {
-        .size = sizeof options, .processor = call->processor, .output = CGEN_OUTPUT_OBJECT};
-    return judge_compilation(session, options, &(CgenSource){"call", text, strlen(text)});
+    return try_function(call->processor, result, call->name, parameters->str, arguments->str);
 }
 
 static uint32_t try_variants(Call call) {
@@ -99,6 +102,58 @@ static uint32_t try_variants(Call call) {
         }
     }
     return compiled;
+}
+
+/* An image intrinsic's shape follows from its name. These are right, with the result first. */
+static const struct {
+    const char *name, *types;
+} image_calls[] = {
+    {"load.mip.2darray", "<4 x half>,i32 15,i32,i32,i32,i32,<8 x i32>,i32 0,i32 0"},
+    {"store.2d", "void,<2 x float>,i32 3,i32,i32,<8 x i32>,i32 0,i32 0"},
+    {"getresinfo.3d", "<4 x float>,i32 15,i32,<8 x i32>,i32 0,i32 0"},
+    {"atomic.cmpswap.1d", "i32,i32,i32,i32,<8 x i32>,i32 0,i32 0"},
+    {"sample.c.d.o.1d",
+     "float,i32 1,i32,float,float,float,float,<8 x i32>,<4 x i32>,i1 0,i32 0,i32 0"},
+    {"gather4.b.2d", "<4 x float>,i32 1,half,half,half,<8 x i32>,<4 x i32>,i1 0,i32 0,i32 0"},
+};
+
+static bool try_image_call(const char *processor, const char *name, char **types) {
+    g_autoptr(GString) parameters = g_string_new("i32 %unused");
+    g_autoptr(GString) arguments = g_string_new("");
+    for (uint32_t index = 1; types[index]; index++) {
+        g_string_append_printf(arguments, "%s%s", index > 1 ? ", " : "", types[index]);
+        if (*types[index] == 'i' && strchr(types[index], ' ')) /* a constant */
+            continue;
+        g_string_append_printf(arguments, " %%p%u", index);
+        g_string_append_printf(parameters, ", %s %%p%u", types[index], index);
+    }
+    g_autofree char *full_name = g_strconcat("amdgcn.image.", name, NULL);
+    return try_function(processor, types[0], full_name, parameters->str, arguments->str);
+}
+
+/* Each type in turn becomes each odd one, is given twice, or is left out. */
+static void try_image_variants(const char *processor, const char *name, const char *right) {
+    g_auto(GStrv) types = g_strsplit(right, ",", -1);
+    g_assert_true(try_image_call(processor, name, types));
+    uint32_t count = g_strv_length(types);
+    char *changed[16];
+    for (uint32_t index = 0; index < count; index++) {
+        memcpy(changed, types, (count + 1) * sizeof *types);
+        for (size_t odd = 0; odd < COUNT_OF(odd_types); odd++) {
+            changed[index] = (char *)odd_types[odd];
+            try_image_call(processor, name, changed);
+        }
+        memcpy(changed + index, types + index + 1, (count - index) * sizeof *types);
+        g_assert_false(try_image_call(processor, name, changed));
+        changed[index] = types[index];
+        memcpy(changed + index + 1, types + index, (count + 1 - index) * sizeof *types);
+        g_assert_false(try_image_call(processor, name, changed));
+    }
+}
+
+static void test_images(const void *processor) {
+    for (size_t index = 0; index < COUNT_OF(image_calls); index++)
+        try_image_variants(processor, image_calls[index].name, image_calls[index].types);
 }
 
 static void test_processor(const void *processor) {
@@ -129,6 +184,8 @@ int main(int count, char **arguments) {
     g_test_init(&count, &arguments, NULL);
     g_test_add_data_func("/odd-calls/gfx950", "gfx950", test_processor);
     g_test_add_data_func("/odd-calls/gfx1200", "gfx1200", test_processor);
+    g_test_add_data_func("/odd-calls/images/gfx900", "gfx900", test_images);
+    g_test_add_data_func("/odd-calls/images/gfx1200", "gfx1200", test_images);
     session = cgen_session_new();
     int status = g_test_run();
     cgen_session_free(session);

@@ -7,7 +7,9 @@
 /* The operands of amdgpu.image.load and .update. */
 enum { RESOURCE, SAMPLER, ADDRESS, CONTROL, POLICY, DATA };
 
-enum { ADDRESS_LIMIT = 12 };
+/* Offset, bias and depth, six gradients and four coordinates. */
+enum { ADDRESS_LIMIT = 3 + 6 + 4 };
+enum { MOST_COMPONENTS = 8 };
 
 /* What CONTROL holds. */
 typedef union Control {
@@ -22,11 +24,12 @@ typedef union Control {
 /* In the hardware's order. */
 static const struct {
     const char *name;
+    uint8_t coordinates;
     uint8_t gradients; /* in each direction */
     bool is_layered;
-} dimensions[] = {{"1d", 1, false},     {"2d", 2, false},        {"3d", 3, false},
-                  {"cube", 2, true},    {"1darray", 1, true},    {"2darray", 2, true},
-                  {"2dmsaa", 0, false}, {"2darraymsaa", 0, true}};
+} dimensions[] = {{"1d", 1, 1, false},     {"2d", 2, 2, false},        {"3d", 3, 3, false},
+                  {"cube", 3, 2, true},    {"1darray", 2, 1, true},    {"2darray", 3, 2, true},
+                  {"2dmsaa", 3, 0, false}, {"2darraymsaa", 4, 0, true}};
 
 typedef struct Image {
     CgenContext *context;
@@ -53,6 +56,29 @@ static void read_name(Image *image) {
         has_part(image, "sample") || has_part(image, "gather4") || has_part(image, "getlod");
 }
 
+/* The types that the name ends in are not checked when it is read. */
+static bool holds_numbers(CgenType type) {
+    CgenTypeKind kind = CGEN_KIND_OF(type);
+    return (kind == CGEN_KIND_INTEGER || kind == CGEN_KIND_FLOAT || kind == CGEN_KIND_BFLOAT) &&
+           (CGEN_WIDTH_OF(type) == 16 || CGEN_WIDTH_OF(type) == 32);
+}
+
+static CgenValue take_address_part(Image *image, bool is_short) {
+    CgenValue part = operand_of(image->context, image->node, image->next++);
+    CgenType type = ir_type(image->context, part);
+    if (!holds_numbers(type) || CGEN_LENGTH_OF(type) || (CGEN_WIDTH_OF(type) == 16) != is_short)
+        refuse_intrinsic(image->context, image->node, "takes coordinates of 32 bits, or all of 16");
+    return part;
+}
+
+static CgenValue descriptor_at(const Image *image, uint32_t index, uint32_t words) {
+    CgenValue descriptor = operand_of(image->context, image->node, index);
+    if (ir_type(image->context, descriptor) != tuple_of(words))
+        refuse_intrinsic(image->context, image->node,
+                         "takes an image as <8 x i32>, and a sampler as <4 x i32>");
+    return descriptor;
+}
+
 /* Adds a group of operands to the address. Within a group, 16-bit ones go in pairs. Returns whether
  * they are such. */
 static bool add_group(Image *image, uint32_t count) {
@@ -60,18 +86,27 @@ static bool add_group(Image *image, uint32_t count) {
     bool is_short =
         count && bits_in(ir_type(context, operand_of(context, image->node, image->next))) == 16;
     while (count) {
-        CgenValue word = operand_of(context, image->node, image->next++);
+        CgenValue word = take_address_part(image, is_short);
         if (--count && is_short) {
-            CgenValue high = operand_of(context, image->node, image->next++);
+            CgenValue high = take_address_part(image, is_short);
+            if (ir_type(context, high) != ir_type(context, word))
+                refuse_intrinsic(context, image->node, "takes coordinates of one type");
             word = IR_BUILD(context, CGEN_OP_COMPOSE, CGEN_VECTOR(ir_type(context, word), 2),
                             IR_OPERANDS(word, high));
             count--;
         }
-        if (image->words == ADDRESS_LIMIT)
-            refuse_intrinsic(context, image->node, "takes fewer arguments");
+
         image->address[image->words++] = word;
     }
     return is_short;
+}
+
+/* With the level of detail or its clamp. */
+static uint32_t coordinate_count(const Image *image) {
+    if (has_part(image, "getresinfo"))
+        return 1;
+    return dimensions[image->control.dimension].coordinates +
+           (has_part(image, "_l_") || has_part(image, "_cl_") || has_part(image, "_mip_"));
 }
 
 /* Returns whether the gradients are shorter than the coordinates. */
@@ -83,10 +118,12 @@ static bool read_address(Image *image) {
     for (uint32_t direction = 0;
          direction < 2 && (has_part(image, "_d_") || has_part(image, "_cd_")); direction++)
         has_short_gradients = add_group(image, dimensions[image->control.dimension].gradients);
-    uint32_t end = image->node->operand_count - (image->control.is_sampled ? 5 : 3);
-    if (end <= image->next || end > image->node->operand_count)
-        refuse_intrinsic(image->context, image->node, "takes more arguments");
-    image->control.has_short_address = add_group(image, end - image->next);
+    uint32_t wanted = image->next + coordinate_count(image) + (image->control.is_sampled ? 5 : 3);
+    if (image->node->operand_count != wanted)
+        refuse_intrinsic(image->context, image->node,
+                         image->node->operand_count < wanted ? "takes more arguments"
+                                                             : "takes fewer arguments");
+    image->control.has_short_address = add_group(image, coordinate_count(image));
     return has_short_gradients && !image->control.has_short_address;
 }
 
@@ -115,15 +152,21 @@ static CgenValue read_data(Image *image) {
     CgenContext *context = image->context;
     const CgenNode *node = image->node;
     if (!has_part(image, "atomic")) {
-        image->next = node->type == CGEN_VOID;
+        image->next = has_part(image, "store");
+        CgenValue data = image->next ? operand_of(context, node, 0) : 0;
+        CgenType type = data ? ir_type(context, data) : node->type;
+        if (!holds_numbers(type) || CGEN_LENGTH_OF(type) > MOST_COMPONENTS || (data && node->type))
+            refuse_intrinsic(context, node, "moves a few components of 16 or 32 bits");
         image->control.components = immediate_operand(context, node, image->next++) & 15;
-        return node->type == CGEN_VOID ? to_component_layout(context, node->operands[0]) : 0;
+        return data ? to_component_layout(context, data) : 0;
     }
     if (bits_in(node->type) != 32 && bits_in(node->type) != 64)
         refuse_intrinsic(context, node, "takes values of 32 or 64 bits");
     image->next = 1 + has_part(image, "cmpswap");
     uint32_t words = bits_in(node->type) / 32 * image->next;
-    operand_of(context, node, image->next);
+    for (uint32_t index = 0; index < image->next; index++)
+        if (ir_type(context, operand_of(context, node, index)) != node->type)
+            refuse_intrinsic(context, node, "takes values of the type that it gives");
     image->control.components = (uint8_t)((1U << words) - 1);
     return IR_BUILD(context, CGEN_OP_PACK, tuple_of(words), .operands = node->operands,
                     .operand_count = image->next);
@@ -146,18 +189,21 @@ static bool miscounts_short_data(const Image *image) {
 /* The first words of a value, with undefined ones behind it as needed. */
 static CgenValue padded(CgenContext *context, CgenType type, CgenValue value) {
     return ir_part(context, type,
-                   ir_pack(context, tuple_of(8), value, ir_undef(context, tuple_of(8))), 0);
+                   ir_pack(context, tuple_of(MOST_COMPONENTS), value,
+                           ir_undef(context, tuple_of(MOST_COMPONENTS))),
+                   0);
 }
 
 CgenValue rewrite_image_intrinsic(CgenContext *context, const CgenNode *node) {
     Image image = {.context = context, .node = node};
     read_name(&image);
+    if (CGEN_KIND_OF(node->type) == CGEN_KIND_AGGREGATE)
+        refuse_intrinsic(context, node, "is not supported with a status result");
     CgenValue data = read_data(&image);
     if (!image.control.components)
         return ir_undef(context, node->type ? node->type : CGEN_I32);
     bool has_short_gradients = read_address(&image);
-    if (CGEN_KIND_OF(node->type) == CGEN_KIND_AGGREGATE ||
-        immediate_operand(context, node, node->operand_count - 2))
+    if (immediate_operand(context, node, node->operand_count - 2))
         refuse_intrinsic(context, node, "is not supported with a status result");
     bool is_atomic = has_part(&image, "atomic");
     CgenType declared = node->type ? node->type : ir_type(context, node->operands[0]);
@@ -168,8 +214,8 @@ CgenValue rewrite_image_intrinsic(CgenContext *context, const CgenNode *node) {
     image.control.is_unnormalised =
         image.control.is_sampled && immediate_operand(context, node, image.next + 2);
     image.control.operation = find_operation(&image, has_short_gradients);
-    CgenValue operands[] = {node->operands[image.next],
-                            image.control.is_sampled ? node->operands[image.next + 1]
+    CgenValue operands[] = {descriptor_at(&image, image.next, 8),
+                            image.control.is_sampled ? descriptor_at(&image, image.next + 1, 4)
                                                      : ir_word(context, 0),
                             IR_BUILD(context, CGEN_OP_PACK, tuple_of(image.words),
                                      .operands = image.address, .operand_count = image.words),
