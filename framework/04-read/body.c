@@ -103,8 +103,7 @@ Cursor reader_begin_phi(Reader *reader) {
 /* LLVM names a predecessor once for each of its edges. */
 Value reader_end_phi(Reader *reader, Cursor place, Node phi, const Block *blocks) {
     Function *function = reader->function;
-    while (reader->phi_stamps.count < function->blocks.count)
-        PUSH(reader->local, reader->phi_stamps, 0);
+    EXTEND(reader->local, reader->phi_stamps, function->blocks.count);
     Value *operands = NEW_UNSET(reader->local, Value, (size_t)phi.operand_count * 2);
     Block *sources = operands + phi.operand_count;
     uint32_t count = 0;

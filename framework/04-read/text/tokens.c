@@ -124,9 +124,7 @@ uint32_t *scope_slot_slowly(Scope *scope, Identifier identifier) {
         return name_slot(&scope->names, identifier.name);
     Ids *numbered = &scope->numbered;
     RESERVE(scope->names.arena, *numbered, (size_t)identifier.number + 64);
-    memset(numbered->items + numbered->count, 0,
-           (numbered->capacity - numbered->count) * sizeof *numbered->items);
-    numbered->count = numbered->capacity;
+    EXTEND(scope->names.arena, *numbered, numbered->capacity);
     return &numbered->items[identifier.number];
 }
 
