@@ -110,6 +110,9 @@ typedef struct CgenSelectionHooks {
     /* Builds, in legal IR, an i32 that counts the active lanes, or only those below each lane. It
      * lets one lane do an atomic operation for all. May be NULL. */
     CgenValue (*count_lanes)(CgenContext *, bool only_lower);
+    /* The only operators that `steps` need be asked about, ended by 0, where CGEN_OP_INTRINSIC
+     * stands for every intrinsic. May be NULL. */
+    const uint16_t *step_operators;
 } CgenSelectionHooks;
 
 #endif

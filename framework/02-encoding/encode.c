@@ -54,16 +54,9 @@ static inline bool deposit(Fitting *fitting, uint32_t first, uint32_t count, uin
 }
 
 static const char *place_number(Fitting *fitting, const CgenSlot *slot, int64_t value) {
-    uint32_t width = 32 - (uint32_t)__builtin_clz(slot->covered | 1);
-    int64_t half = INT64_C(1) << (width - 1);
-    if ((slot->flags & CGEN_SLOT_SIGNED) && value >= half)
-        return "the value is out of range";
-    if ((slot->flags & (CGEN_SLOT_SIGNED | CGEN_SLOT_WRAPS)) && value < 0 && value >= -half)
-        value += 2 * half;
-    if ((slot->flags & CGEN_SLOT_CONSTANT) && value != slot->preset)
-        return "this instruction cannot have this value here";
-    if ((uint64_t)value & ~(uint64_t)slot->covered)
-        return "the value is out of range";
+    const char *problem = number_problem(slot, &value);
+    if (problem)
+        return problem;
     return deposit(fitting, slot->first_piece, slot->piece_count, (uint32_t)value ^ slot->flip,
                    UINT32_MAX)
                ? NULL
@@ -71,19 +64,6 @@ static const char *place_number(Fitting *fitting, const CgenSlot *slot, int64_t 
 }
 
 /* Operands. */
-
-static const char *tuple_problem(const Target *target, const CgenOperand *operand) {
-    const CgenRegister *first = &target->registers[operand->id];
-    if (operand->size <= 1 || (first->flags & CGEN_REGISTER_ANY_SIZE))
-        return NULL;
-    uint32_t last = operand->id + operand->size - 1;
-    if (!register_is_available(target, last) || target->registers[last].file != first->file ||
-        target->registers[last].group != first->group)
-        return "the tuple runs past the last register";
-    return operand->id & (bank_alignment(target, first->group, operand->size) - 1)
-               ? "invalid register alignment"
-               : NULL;
-}
 
 static const char *register_code(const Target *target, const CgenSlot *slot,
                                  const CgenOperand *operand, uint32_t *code) {
@@ -270,26 +250,6 @@ static void place_operand(Fitting *fitting, const CgenSlot *slot, const CgenOper
         object_to_operand(fitting, slot, info, problem);
 }
 
-/* Most operands are a register without modifiers, which takes few of the above steps. If anything
- * else is the case, this leaves it to `place_operand`. */
-static inline bool place_plain_register(Fitting *fitting, const CgenSlot *slot,
-                                        const CgenOperandInfo *info) {
-    const Target *target = fitting->target;
-    const CgenOperand *operand = &fitting->instruction->operands[slot->index];
-    if (operand->kind != CGEN_OPERAND_REGISTER || operand->modifiers || operand->size != 1 ||
-        info->size != 1 || !slot->piece_count || slot->flags & CGEN_SLOT_PACKS_HALF ||
-        slot->accepts & CGEN_ACCEPTS_NUMBER || !register_is_available(target, operand->id))
-        return false;
-    const CgenRegister *record = &target->registers[operand->id];
-    uint32_t code = record->code ^ slot->flip;
-    if (!(slot->accepts >> record->group & 1) || code & CGEN_SLOT_CODE_MASK & ~slot->covered)
-        return false;
-    if (!deposit(fitting, slot->first_piece, slot->piece_count, code | CGEN_SLOT_PRESENT,
-                 ~(uint32_t)HALF_BIT))
-        object_to_operand(fitting, slot, info, disagreement);
-    return true;
-}
-
 /* Attributes. */
 
 /* Returns the attribute's index among the operands, or -1. */
@@ -422,7 +382,7 @@ static void place_slots(Fitting *fitting, const CgenLayout *layout) {
         if (slot->flags & CGEN_SLOT_ATTRIBUTE) {
             int32_t index = place_attribute(fitting, slot, operation->operand_count);
             placed |= index < 0 ? 0 : UINT64_C(1) << index % 64;
-        } else if (!place_plain_register(fitting, slot, &infos[slot->index])) {
+        } else {
             place_operand(fitting, slot, &infos[slot->index]);
         }
         if (fitting->weight && !fitting->is_thorough)

@@ -33,6 +33,33 @@ static inline bool is_wide_type(uint32_t type) {
     return type == CGEN_VALUE_I64 || type == CGEN_VALUE_F64;
 }
 
+/* Why a slot cannot hold a number, or NULL. Gives a negative number the bits that stand for it. */
+static inline const char *number_problem(const CgenSlot *slot, int64_t *number) {
+    uint32_t width = 32 - (uint32_t)__builtin_clz(slot->covered | 1);
+    int64_t half = INT64_C(1) << (width - 1);
+    if ((slot->flags & CGEN_SLOT_SIGNED) && *number >= half)
+        return "the value is out of range";
+    if ((slot->flags & (CGEN_SLOT_SIGNED | CGEN_SLOT_WRAPS)) && *number < 0 && *number >= -half)
+        *number += 2 * half;
+    if ((slot->flags & CGEN_SLOT_CONSTANT) && *number != slot->preset)
+        return "this instruction cannot have this value here";
+    return (uint64_t)*number & ~(uint64_t)slot->covered ? "the value is out of range" : NULL;
+}
+
+/* Why registers, of which the first is available, are no tuple; or NULL. */
+static inline const char *tuple_problem(const Target *target, const CgenOperand *operand) {
+    const CgenRegister *first = &target->registers[operand->id];
+    if (operand->size <= 1 || (first->flags & CGEN_REGISTER_ANY_SIZE))
+        return NULL;
+    uint32_t last = operand->id + operand->size - 1;
+    if (!register_is_available(target, last) || target->registers[last].file != first->file ||
+        target->registers[last].group != first->group)
+        return "the tuple runs past the last register";
+    return operand->id & (bank_alignment(target, first->group, operand->size) - 1)
+               ? "invalid register alignment"
+               : NULL;
+}
+
 /* How many words a literal has. */
 typedef enum LiteralWidth {
     LITERAL_NARROW,

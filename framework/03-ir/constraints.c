@@ -138,13 +138,16 @@ static void read_constraint(Reader *reader, const char *text, const char *end) {
     }
     if (CGEN_KIND_OF(constraint.type) == CGEN_KIND_AGGREGATE)
         refuse(reader, &constraint, "is for an aggregate, which no register can hold");
-    PUSH(&reader->compilation->scratch, constraints->all, constraint);
+    PUSH(&reader->compilation->function_arena, constraints->all, constraint);
 }
 
-Constraints read_constraints(const Function *function, Value value) {
+static Constraints read_anew(const Function *function, Value value) {
     Reader reader = {.compilation = function->compilation,
                      .location = instruction_at(function, value)->location,
-                     .call = node_at(function, value)->detail.call};
+                     .call = node_at(function, value)->detail.call,
+                     .constraints.all = {function->constraints->all.items, 0,
+                                         function->constraints->all.capacity}};
+    reader.constraints.call = reader.call;
     for (const char *text = reader.call->constraints; *text;) {
         const char *end = text;
         while (*end && *end != ',')
@@ -163,11 +166,17 @@ Constraints read_constraints(const Function *function, Value value) {
     return reader.constraints;
 }
 
+Constraints read_constraints(Function *function, Value value) {
+    if (!function->constraints)
+        function->constraints = NEW(&function->compilation->function_arena, Constraints);
+    if (function->constraints->call != node_at(function, value)->detail.call)
+        *function->constraints = read_anew(function, value);
+    return *function->constraints;
+}
+
 /* An output that could lie in either kind of bank is put in the scalar one. An i1 is a lane mask.
  */
-bool inline_assembly_is_divergent(const Function *function, Value value) {
-    Arena *scratch = &function->compilation->scratch;
-    ArenaMark mark = arena_mark(scratch);
+bool inline_assembly_is_divergent(Function *function, Value value) {
     Constraints constraints = read_constraints(function, value);
     uint32_t scalar = 1u << function->compilation->target->scalar_bank;
     bool is_divergent = false;
@@ -175,6 +184,6 @@ bool inline_assembly_is_divergent(const Function *function, Value value) {
         const Constraint *output = &constraints.all.items[index];
         is_divergent |= output->type == CGEN_I1 || (output->banks && !(output->banks & scalar));
     }
-    arena_release(scratch, mark);
+
     return is_divergent;
 }

@@ -1,5 +1,5 @@
-/* The constraints of inline assembly, in LLVM's notation. They are short, so each stage that needs
- * them reads them anew. */
+/* The constraints of inline assembly, in LLVM's notation. They are short, so they are read when a
+ * stage needs them, and only the latest are kept. */
 #ifndef CGEN_IR_CONSTRAINTS_H
 #define CGEN_IR_CONSTRAINTS_H
 
@@ -22,15 +22,16 @@ typedef struct Constraint {
 
 /* The outputs, then the inputs, as the text numbers them; then the registers that it clobbers. */
 typedef struct Constraints {
+    const CgenSignature *call;
     ARRAY(Constraint) all;
     uint32_t output_count, input_count;
     bool clobbers_memory;
 } Constraints;
 
-/* Those of a CGEN_OP_INLINE_ASSEMBLY, in the scratch arena. Fails if they do not fit the call. */
-Constraints read_constraints(const Function *function, Value value);
+/* Those of a CGEN_OP_INLINE_ASSEMBLY, until the next call. Fails if they do not fit the call. */
+Constraints read_constraints(Function *function, Value value);
 
 /* Whether lanes may get different results. */
-bool inline_assembly_is_divergent(const Function *function, Value value);
+bool inline_assembly_is_divergent(Function *function, Value value);
 
 #endif

@@ -1,17 +1,17 @@
 #include "03-ir/uses.h"
 
-Uses uses_list(const Function *function, Arena *arena) {
-    uint32_t *first = NEW_ARRAY(arena, uint32_t, function->values.count);
-    ARRAY(Use) uses = {0};
-    RESERVE(arena, uses, 2 * function->values.count);
-    PUSH(arena, uses, (Use){0});
-    for (Value value = function->values.count; --value;) {
-        const Instruction *user = instruction_at(function, value);
-        for (uint32_t index = 0; user->block && index < user->node.operand_count; index++) {
-            uint32_t *list = &first[user->node.operands[index]];
-            PUSH(arena, uses, (Use){value, *list});
-            *list = uses.count - 1;
-        }
+Uses uses_new(const Function *function, Arena *arena) {
+    Uses uses = {.arena = arena, .first = NEW_ARRAY(arena, uint32_t, function->values.count)};
+    RESERVE(arena, uses.all, function->values.count / 2);
+    PUSH(arena, uses.all, (Use){0});
+    return uses;
+}
+
+void uses_add(Uses *uses, const Function *function, Value user) {
+    const Node *node = node_at(function, user);
+    for (uint32_t index = 0; index < node->operand_count; index++) {
+        uint32_t *list = &uses->first[node->operands[index]];
+        PUSH(uses->arena, uses->all, (Use){user, *list});
+        *list = uses->all.count - 1;
     }
-    return (Uses){first, uses.items};
 }

@@ -10,14 +10,17 @@ typedef struct Use {
 } Use;
 
 typedef struct Uses {
+    Arena *arena;
     uint32_t *first; /* by Value */
-    Use *items;
+    ARRAY(Use) all;
 } Uses;
 
-#define FOR_EACH_USE(uses, value, use)                                               \
-    for (const Use *use = (uses).items + (uses).first[value]; (use) != (uses).items; \
-         (use) = (uses).items + (use)->next)
+#define FOR_EACH_USE(uses, value, use)                                                       \
+    for (const Use *use = (uses).all.items + (uses).first[value]; (use) != (uses).all.items; \
+         (use) = (uses).all.items + (use)->next)
 
-Uses uses_list(const Function *function, Arena *arena);
+/* The lists start empty, so that a pass can leave out the users that do not matter to it. */
+Uses uses_new(const Function *function, Arena *arena);
+void uses_add(Uses *uses, const Function *function, Value user);
 
 #endif

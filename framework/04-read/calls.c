@@ -265,6 +265,34 @@ static Value call_intrinsic(Reader *reader, const Call *call, Node node) {
     return value;
 }
 
+static bool are_passed_alike(const CgenParameter *first, const CgenParameter *second) {
+    return first->type == second->type && first->passing == second->passing;
+}
+
+static bool is_same_assembly(const CgenSignature *first, const CgenSignature *second) {
+    if (first->parameter_count != second->parameter_count ||
+        !are_passed_alike(&first->result, &second->result))
+        return false;
+    for (uint32_t index = 0; index < first->parameter_count; index++)
+        if (!are_passed_alike(&first->parameters[index], &second->parameters[index]))
+            return false;
+    return !strcmp(first->assembly, second->assembly) &&
+           !strcmp(first->constraints, second->constraints);
+}
+
+/* Equal pieces of assembly in a row share their signature, so that later stages know them again. */
+static const CgenSignature *keep_signature(Reader *reader, const CgenSignature *given) {
+    if (given->assembly && reader->latest_assembly &&
+        is_same_assembly(given, reader->latest_assembly))
+        return reader->latest_assembly;
+    CgenSignature *kept = arena_copy(reader->kept, given, sizeof *kept);
+    kept->parameters =
+        arena_copy(reader->kept, given->parameters, given->parameter_count * sizeof(CgenParameter));
+    if (given->assembly)
+        reader->latest_assembly = kept;
+    return kept;
+}
+
 Value reader_call(Reader *reader, const Call *call) {
     Node node = {.operation = CGEN_OP_INLINE_ASSEMBLY,
                  .flags = call->flags,
@@ -281,10 +309,7 @@ Value reader_call(Reader *reader, const Call *call) {
         refuse(reader, "calls with variable arguments are not supported");
     if (call->has_metadata)
         refuse(reader, "only intrinsics take metadata");
-    CgenSignature *signature = arena_copy(reader->kept, &call->signature, sizeof *signature);
-    signature->parameters = arena_copy(reader->kept, signature->parameters,
-                                       signature->parameter_count * sizeof(CgenParameter));
-    node.detail.call = signature;
+    node.detail.call = keep_signature(reader, &call->signature);
     if (call->callee) {
         node.operation = CGEN_OP_CALL;
         *--node.operands = call->callee;

@@ -57,6 +57,7 @@ struct Reader {
     bool has_constrained, sets_rounding; /* among those intrinsics */
     ARRAY(Annotation) annotations;
     Text assembly;
+    const CgenSignature *latest_assembly;    /* that was called */
     ARRAY(const struct UnreadBody *) unread; /* by symbol, as far as there are any */
     Ids declared;                            /* the symbols, in the order of their declarations */
 

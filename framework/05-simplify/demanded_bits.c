@@ -23,7 +23,7 @@ static void cover_new_values(Trimmer *trimmer) {
 static void demand(Trimmer *trimmer, Value value, uint64_t bits, Value user) {
     Demand *entry = &trimmer->demands.items[value];
     entry->bits |= bits;
-    entry->user = entry->user ? SEVERAL : user;
+    entry->user = user | SEVERAL * !!entry->user;
 }
 
 static uint64_t up_to_highest(uint64_t bits) {

@@ -133,8 +133,8 @@ Value fold_build(Function *function, const Node *node) {
     copy.operands = node->operand_count <= COUNT_OF(few)
                         ? few
                         : NEW_UNSET(function->arena, Value, node->operand_count);
-    for (uint32_t index = 0; index < node->operand_count; index++)
-        copy.operands[index] = value_resolve(function, node->operands[index]);
+    copy_values(copy.operands, node->operands, node->operand_count);
+    resolve_operands(function, &copy);
     put_constant_on_the_right(function, &copy);
     Value result = simplify(function, &copy);
     if (result)

@@ -4,6 +4,8 @@
 #include "05-simplify/passes.h"
 #include "05-simplify/rules.h"
 
+#include <glib.h>
+
 enum { HOISTED_WORDS = 16, CLIMB_LIMIT = 16 };
 
 typedef struct Range {
@@ -26,16 +28,10 @@ static bool is_below(const Mover *mover, Block block, Block other) {
     return mover->graph->blocks[block].tree_start > mover->graph->blocks[other].tree_start;
 }
 
-static void note_use(Mover *mover, Value value, Block block) {
+static void note_distant_use(const Mover *mover, Range *range, Block home, Block block) {
     const Graph *graph = mover->graph;
-    Range *range = &mover->ranges[value];
-    Block home = instruction_at(mover->function, value)->block;
-    if (!home)
-        return;
-    if (graph->blocks[block].position > range->last_use)
-        range->last_use = graph->blocks[block].position;
-    if (block == home || !graph_dominates(graph, home, block)) {
-        if (block != home && (!range->required || is_below(mover, range->required, block)))
+    if (!graph_dominates(graph, home, block)) {
+        if (!range->required || is_below(mover, range->required, block))
             range->required = block;
         range->lowest = home;
         return;
@@ -44,6 +40,18 @@ static void note_use(Mover *mover, Value value, Block block) {
     for (uint32_t step = 0; !graph_dominates(graph, lowest, block); step++)
         lowest = step < CLIMB_LIMIT ? graph->blocks[lowest].dominator : home;
     range->lowest = lowest;
+}
+
+/* What is noted of a constant means nothing. */
+static inline void note_use(Mover *mover, Value value, Block block) {
+    Range *range = &mover->ranges[value];
+    Block home = instruction_at(mover->function, value)->block;
+    uint32_t position = mover->graph->blocks[block].position;
+    range->last_use = MAX(range->last_use, position);
+    if ((home != 0) & (home != block))
+        note_distant_use(mover, range, home, block);
+    else
+        range->lowest = home;
 }
 
 static void find_highest(Mover *mover, Block block) {

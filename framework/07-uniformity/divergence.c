@@ -21,22 +21,22 @@ typedef struct Analysis {
     Function *function;
     LanePlan *plan;
     Arena *scratch;
-    Uses uses;
-    bool *is_always_uniform; /* by Value */
-    Ids spreading;           /* divergent values whose users have yet to hear of it */
-    SweptBlock *swept;       /* by Position */
-    Ids awaited;             /* a heap of positions, the earliest on top */
-    uint32_t findings;       /* divergent branches and parked edges so far */
+    Uses uses;         /* only by the users that may yet become divergent */
+    Ids spreading;     /* divergent values whose users have yet to hear of it */
+    SweptBlock *swept; /* by Position */
+    Ids awaited;       /* a heap of positions, the earliest on top */
+    uint32_t findings; /* divergent branches and parked edges so far */
 } Analysis;
 
 /* Data */
 
 static inline void mark_divergent(Analysis *analysis, Value value) {
     Instruction *instruction = instruction_at(analysis->function, value);
-    if (instruction->node.divergent || analysis->is_always_uniform[value])
+    if (instruction->node.divergent)
         return;
     instruction->node.divergent = true;
-    PUSH(analysis->scratch, analysis->spreading, value);
+    if (analysis->uses.first[value])
+        PUSH(analysis->scratch, analysis->spreading, value);
     if (instruction->node.operation == CGEN_OP_BRANCH) {
         LanePlan *plan = analysis->plan;
         plan->blocks[plan->position_of[instruction->block]].branch_diverges = true;
@@ -76,17 +76,25 @@ static CgenUniformity uniformity_of(Compilation *compilation, Value value, const
     }
 }
 
-static void find_sources(Analysis *analysis) {
+static bool has_divergent_operand(const Function *function, const Node *node) {
+    bool has_one = false;
+    for (uint32_t index = 0; index < node->operand_count; index++)
+        has_one |= node_at(function, node->operands[index])->divergent;
+    return has_one;
+}
+
+/* Most values are settled by those before them. The others listen to their operands. */
+static void find_sources(Analysis *analysis, Block block) {
     Function *function = analysis->function;
-    for (Value value = 1; value < function->values.count; value++) {
-        Instruction *instruction = instruction_at(function, value);
-        instruction->node.divergent = false;
-        if (!instruction->block)
+    FOR_EACH_VALUE(function, block, value) {
+        const Node *node = node_at(function, value);
+        CgenUniformity uniformity = uniformity_of(function->compilation, value, node);
+        if (uniformity == CGEN_ALWAYS_UNIFORM)
             continue;
-        CgenUniformity uniformity = uniformity_of(function->compilation, value, &instruction->node);
-        analysis->is_always_uniform[value] = uniformity == CGEN_ALWAYS_UNIFORM;
-        if (uniformity == CGEN_ALWAYS_DIVERGENT)
+        if (uniformity == CGEN_ALWAYS_DIVERGENT || has_divergent_operand(function, node))
             mark_divergent(analysis, value);
+        else
+            uses_add(&analysis->uses, function, value);
     }
 }
 
@@ -231,10 +239,10 @@ void find_divergence(Function *function) {
     Analysis analysis = {.function = function,
                          .plan = function->lane_plan,
                          .scratch = scratch,
-                         .uses = uses_list(function, scratch),
-                         .is_always_uniform = NEW_ARRAY(scratch, bool, function->values.count),
+                         .uses = uses_new(function, scratch),
                          .swept = NEW_ARRAY(scratch, SweptBlock, function->lane_plan->count)};
-    find_sources(&analysis);
+    for (Position position = 0; position < analysis.plan->count; position++)
+        find_sources(&analysis, analysis.plan->blocks[position].block);
     spread(&analysis);
     sweep(&analysis);
     find_closed_blocks(analysis.plan, scratch);

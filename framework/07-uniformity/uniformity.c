@@ -6,14 +6,20 @@ static void plan_lanes(Function *function) {
     find_divergence(function);
 }
 
+static void plan_lanes_again(Function *function) {
+    for (Value value = 1; value < function->values.count; value++)
+        node_at(function, value)->divergent = false;
+    plan_lanes(function);
+}
+
 void analyse_uniformity(Compilation *compilation) {
     Function *function = compilation->function;
     lower_switches(function);
     plan_lanes(function);
     if (combine_atomics(function))
-        plan_lanes(function);
+        plan_lanes_again(function);
     /* What comes out of such a loop is divergent, and may be another's scalar operand. */
     while (add_waterfall_loops(function))
-        plan_lanes(function);
+        plan_lanes_again(function);
     preserve_parked_values(function);
 }

@@ -104,7 +104,12 @@ static bool leaves_scalar_bank(const Matcher *matcher, Value value) {
 }
 
 static void revise_users(const Matcher *matcher, Ids revised, Arena *scratch) {
-    Uses uses = uses_list(matcher->function, scratch);
+    const Function *function = matcher->function;
+    Uses uses = uses_new(function, scratch);
+    for (Value value = 1; value < function->values.count; value++)
+        if (node_at(function, value)->bank == CGEN_BANK_SCALAR &&
+            instruction_at(function, value)->block)
+            uses_add(&uses, function, value);
     while (revised.count) {
         Value value = POP(revised);
         FOR_EACH_USE(uses, value, use)

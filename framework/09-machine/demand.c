@@ -114,7 +114,7 @@ static uint32_t pass_source(const Gauge *gauge, Operand *source) {
     uint32_t dying = 0, born = 0, word = 0;
     do {
         bool is_new = since[word] < start;
-        since[word] = is_new ? now : since[word];
+        since[word] += (now - since[word]) * is_new; /* too hard to predict for a branch */
         born += is_new;
         dying |= (uint32_t)(since[word] == now) << word;
     } while (++word < source->size);
@@ -167,8 +167,9 @@ static void check_room(Gauge *gauge, const MachineInstruction *instruction, uint
 
 /* No instruction reads what it defines, so the order of its operands does not matter. */
 static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction) {
+    enum { BORN_BITS = 64 / BANK_LIMIT };
     uint32_t words = 0, flags = 0;
-    CgenDemand born = {0};
+    uint64_t born = 0; /* a field for each bank, as an array would stall the loads below */
     gauge->now++;
     FOR_EACH_OPERAND(instruction, operand) {
         words += operand->size;
@@ -176,11 +177,11 @@ static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction
         if (is_virtual_result(operand))
             pass_result(gauge, operand);
         else if (is_virtual(operand))
-            born.units[gauge->banks[operand->id]] += pass_source(gauge, operand);
+            born += (uint64_t)pass_source(gauge, operand) << gauge->banks[operand->id] * BORN_BITS;
     }
     check_room(gauge, instruction, words);
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
-        gauge->live.units[bank] += born.units[bank];
+        gauge->live.units[bank] += born >> bank * BORN_BITS & low_bits(BORN_BITS);
     if (flags & CGEN_OPERAND_CLOBBER && !is_pseudo(instruction))
         gauge->demand.has_call |= operation_has_trait(gauge->machine->compilation->target,
                                                       instruction->operation, CGEN_TRAIT_CALL);

@@ -4,6 +4,8 @@
  * step is absorbed wherever the instruction then fits without a move. */
 #include "10-select/draft.h"
 
+#include <glib.h>
+
 static uint32_t first_source(const Selector *selector, const Draft *draft) {
     return target_operation(selector->target, draft->operation)->result_count;
 }
@@ -70,6 +72,13 @@ static bool absorb_as(Selector *selector, Draft *draft, uint32_t number,
     return true;
 }
 
+void list_step_operators(Selector *selector) {
+    const uint16_t *listed = selector->compilation->family->selection->step_operators;
+    memset(selector->may_be_step, !listed, sizeof selector->may_be_step);
+    for (; listed && *listed; listed++)
+        selector->may_be_step[MIN(*listed, CGEN_OP_INTRINSIC)] = true;
+}
+
 void absorb_steps(Selector *selector, Draft *draft, Value user) {
     Compilation *compilation = selector->compilation;
     const Function *function = selector->function;
@@ -77,7 +86,8 @@ void absorb_steps(Selector *selector, Draft *draft, Value user) {
     uint32_t end = target_operation(selector->target, draft->operation)->operand_count;
     for (uint32_t position = first; position < end; position++) {
         const Instruction *source = instruction_at(function, draft->values[position]);
-        if (source->block != instruction_at(function, user)->block ||
+        if (!selector->may_be_step[MIN(source->node.operation, CGEN_OP_INTRINSIC)] ||
+            source->block != instruction_at(function, user)->block ||
             source->node.bank != CGEN_BANK_VECTOR || draft->operands[position].size)
             continue;
         CgenSourceStep steps[CGEN_MAX_SOURCE_STEPS];

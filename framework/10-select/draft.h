@@ -13,6 +13,7 @@ typedef struct Draft {
     Operand operands[MAX_OPERANDS];
 } Draft;
 
+void list_step_operators(Selector *selector);
 /* Lets the instruction, which computes `user`, do by itself what it can of its sources' work. */
 void absorb_steps(Selector *selector, Draft *draft, Value user);
 

@@ -6,6 +6,7 @@
 #include "03-ir/operators.h"
 #include "07-uniformity/uniformity.h"
 
+#include "10-select/draft.h"
 #include "10-select/inline_assembly.h"
 #include "10-select/phis.h"
 
@@ -19,10 +20,12 @@ typedef struct Walk {
 
 static uint32_t *count_uses(const Function *function, Arena *arena) {
     uint32_t *counts = NEW_ARRAY(arena, uint32_t, function->values.count);
-    for (Value value = 1; value < function->values.count; value++) {
-        const Instruction *user = instruction_at(function, value);
-        for (uint32_t index = 0; user->block && index < user->node.operand_count; index++)
-            counts[user->node.operands[index]]++;
+    for (Block block = ENTRY_BLOCK; block < function->blocks.count; block++) {
+        FOR_EACH_VALUE(function, block, value) {
+            const Node *user = node_at(function, value);
+            for (uint32_t index = 0; index < user->operand_count; index++)
+                counts[user->operands[index]]++;
+        }
     }
     return counts;
 }
@@ -231,6 +234,7 @@ void select_instructions(Compilation *compilation) {
                      .matcher = {function, compilation->target, count_uses(function, scratch)},
                      .homes = NEW_ARRAY(scratch, Home, function->values.count)}};
     compilation->selector = &walk.selector;
+    list_step_operators(&walk.selector);
     RESERVE(machine->arena, machine->blocks, function->lane_plan->count);
     for (Position position = 0; position < function->lane_plan->count; position++)
         PUSH(machine->arena, machine->blocks, (MachineBlock){.kind = BLOCK_LANE});

@@ -18,7 +18,8 @@ typedef struct Selector {
     const Target *target;
     MachineFunction *machine;
     Matcher matcher;
-    Home *homes;       /* by Value */
+    Home *homes;                             /* by Value */
+    bool may_be_step[CGEN_OP_INTRINSIC + 1]; /* by operator; all intrinsics count as one */
     Unit stand_ins[2]; /* a tuple in the scalar bank and one in the per-lane bank, for trials */
 } Selector;
 

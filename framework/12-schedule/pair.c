@@ -64,7 +64,7 @@ static void note_accesses(Pairer *pairer, const MachineInstruction *instruction,
             Access *access = &pairer->registers[number];
             uint32_t *latest = use.is_written ? &access->written : &access->read;
             *latest = MAX(*latest, time);
-            access->is_awaited = use.is_written && is_load;
+            access->is_awaited = use.is_written & is_load;
         }
     }
 }

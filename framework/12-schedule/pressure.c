@@ -20,6 +20,10 @@ typedef struct Sweeper {
     uint32_t bank;
     uint32_t *waiting;   /* by step: what must be placed before it can be; NO_STEP once it is */
     uint32_t *remaining; /* by link: its users that are not placed yet */
+    uint8_t *weights;    /* by link */
+    uint8_t *dormant;    /* by link, while sinking: its weight, unless it is alive below */
+    uint32_t *yields;    /* by step: the weight of its results that are read */
+    uint32_t *makers;    /* by use: its link's */
     Ids candidates;
     Arena *arena;
 } Sweeper;
@@ -32,17 +36,22 @@ static uint32_t user_count(const Link *link) {
     return link->users.end - link->users.first;
 }
 
-static uint32_t weight_of(const Sweeper *sweeper, const Link *link) {
-    return !link->is_unit ? 0 : link->bank == sweeper->bank ? FOCUS_WEIGHT : 1;
-}
-
-static uint32_t weight_of_results(const Sweeper *sweeper, uint32_t step) {
-    uint32_t weight = 0;
-    FOR_EACH_IN(sweeper->region.makes[step], number) {
+static void weigh_links(Sweeper *sweeper) {
+    const Region *region = &sweeper->region;
+    sweeper->weights = NEW_UNSET(sweeper->arena, uint8_t, region->links.count);
+    sweeper->dormant = NEW_UNSET(sweeper->arena, uint8_t, region->links.count);
+    sweeper->yields = NEW_ARRAY(sweeper->arena, uint32_t, region->count);
+    sweeper->makers = NEW_UNSET(sweeper->arena, uint32_t, region->used.count);
+    for (uint32_t number = 0; number < region->links.count; number++) {
         const Link *link = link_at(sweeper, number);
-        weight += link->lives_on || user_count(link) ? weight_of(sweeper, link) : 0;
+        sweeper->weights[number] = !link->is_unit                ? 0
+                                   : link->bank == sweeper->bank ? FOCUS_WEIGHT
+                                                                 : 1;
+        if (link->maker != NO_STEP && (link->lives_on || user_count(link)))
+            sweeper->yields[link->maker] += sweeper->weights[number];
     }
-    return weight;
+    for (uint32_t use = 0; use < region->used.count; use++)
+        sweeper->makers[use] = link_at(sweeper, region->used.items[use])->maker;
 }
 
 static void count_users(Sweeper *sweeper) {
@@ -67,14 +76,13 @@ static uint32_t cost_of_sinking(const Sweeper *sweeper, uint32_t step, uint32_t 
                                 uint32_t most) {
     const Region *region = &sweeper->region;
     uint32_t cost = 0;
-    for (uint32_t use = region->uses[step].first; use != region->uses[step].end && cost <= most;) {
-        uint32_t maker = link_at(sweeper, region->used.items[use])->maker, links = 0, weight = 0;
-        for (; use != region->uses[step].end &&
-               link_at(sweeper, region->used.items[use])->maker == maker;
-             use++, links++)
-            if (!is_alive_below(sweeper, region->used.items[use]))
-                weight += weight_of(sweeper, link_at(sweeper, region->used.items[use]));
-        if (weight && maker != NO_STEP && sweeper->waiting[maker] == links && *steps_left) {
+    for (uint32_t use = region->uses[step].first, end = region->uses[step].end;
+         use != end && cost <= most;) {
+        uint32_t maker = sweeper->makers[use], first = use, weight = 0;
+        do
+            weight += sweeper->dormant[region->used.items[use++]];
+        while (use != end && sweeper->makers[use] == maker);
+        if (weight && maker != NO_STEP && sweeper->waiting[maker] == use - first && *steps_left) {
             --*steps_left;
             uint32_t deeper = cost_of_sinking(sweeper, maker, steps_left, UINT32_MAX);
             weight = MIN(weight, deeper);
@@ -88,7 +96,7 @@ static bool should_sink(const Sweeper *sweeper, uint32_t step) {
     uint32_t steps_left = TREE_LIMIT;
     if (sweeper->waiting[step] != 0)
         return false;
-    uint32_t weight = weight_of_results(sweeper, step);
+    uint32_t weight = sweeper->yields[step];
     return (sweeper->is_eager && weight && sweeper->has_root) ||
            cost_of_sinking(sweeper, step, &steps_left, weight) <= weight;
 }
@@ -101,6 +109,7 @@ static void place_last(Sweeper *sweeper, uint32_t step) {
         const Link *link = link_at(sweeper, number);
         bool comes_to_life = !is_alive_below(sweeper, number);
         sweeper->remaining[number]--;
+        sweeper->dormant[number] = 0;
         if (link->maker != NO_STEP && --sweeper->waiting[link->maker] == 0)
             nominate(sweeper, link->maker);
         for (uint32_t user = link->users.first; comes_to_life && user != link->users.end; user++)
@@ -112,6 +121,8 @@ static void place_last(Sweeper *sweeper, uint32_t step) {
 static void sink(Sweeper *sweeper, const uint32_t *given, uint32_t *order) {
     const Region *region = &sweeper->region;
     count_users(sweeper);
+    for (uint32_t link = 0; link < region->links.count; link++)
+        sweeper->dormant[link] = sweeper->weights[link] * !link_at(sweeper, link)->lives_on;
     for (uint32_t index = 0; index < region->count; index++) {
         uint32_t step = given[index];
         sweeper->waiting[step] = 0;
@@ -143,12 +154,11 @@ static bool should_lift(const Sweeper *sweeper, uint32_t step) {
     bool shortens_life = false;
     FOR_EACH_IN(sweeper->region.uses[step], use) {
         uint32_t number = sweeper->region.used.items[use];
-        const Link *link = link_at(sweeper, number);
-        shortens_life |= !link->lives_on && link->is_unit && link->bank == sweeper->bank;
-        if (sweeper->remaining[number] == 1 && !link->lives_on)
-            freed += weight_of(sweeper, link);
+        uint32_t weight = sweeper->weights[number] * !link_at(sweeper, number)->lives_on;
+        shortens_life |= weight == FOCUS_WEIGHT;
+        freed += weight * (sweeper->remaining[number] == 1);
     }
-    return freed >= weight_of_results(sweeper, step) ||
+    return freed >= sweeper->yields[step] ||
            (sweeper->is_eager && shortens_life && sweeper->steps[step].kind != STEP_LOAD);
 }
 
@@ -210,8 +220,8 @@ static CgenDemand peak_of(Sweeper *sweeper, const uint32_t *order, CgenDemand *l
     for (uint32_t index = 0; index < region->count; index++) {
         FOR_EACH_IN(region->uses[order[index]], use) {
             const Link *link = link_at(sweeper, region->used.items[use]);
-            if (--sweeper->remaining[region->used.items[use]] == 0 && !link->lives_on)
-                live->units[link->bank] -= link->is_unit;
+            bool is_last = !--sweeper->remaining[region->used.items[use]];
+            live->units[link->bank] -= is_last & link->is_unit & !link->lives_on;
         }
         FOR_EACH_IN(region->makes[order[index]], number) {
             const Link *link = link_at(sweeper, number);
@@ -241,6 +251,8 @@ static bool improve_region(Sweeper *sweeper, const CgenDemand *goal, CgenDemand 
     sweeper->remaining = NEW_UNSET(sweeper->arena, uint32_t, sweeper->region.links.count);
     CgenDemand at_start = *live;
     uint32_t first = overshoot(sweeper, peak_of(sweeper, given, live), goal), least = first;
+    if (first)
+        weigh_links(sweeper);
     for (size_t sweep = 0; sweep < COUNT_OF(sweeps) && least; sweep++) {
         sweeper->is_eager = sweeps[sweep].is_eager;
         sweeps[sweep].run(sweeper, given, order);

@@ -7,7 +7,9 @@
 #include "13-allocate/check.h"
 #include "13-allocate/reloads.h"
 
-enum { PAIR_REACH = 8 };
+enum { PAIR_REACH = 8, MOST_PROVISIONAL = 64 };
+
+#define NOT_FIXED UINT32_MAX
 
 static bool mask_has_run(const Mask *mask, uint32_t first, uint32_t size) {
     if (first == NO_REGISTER)
@@ -90,18 +92,25 @@ static inline void vacate_dying(Assigner *assigner, const Operand *operand) {
         vacate(assigner, operand->id + (uint32_t)__builtin_ctz(dying));
 }
 
-/* Sets the places of the sources and vacates the dying ones, for as long as the instruction can
+/* Gives an operand its registers, in a way that `undo_results` can take back. */
+static inline void fix_for_now(Assigner *assigner, const MachineInstruction *instruction,
+                               Operand *operand, uint32_t number) {
+    assigner->provisional |= (uint64_t)!is_fixed(operand) << (operand - instruction->operands);
+    fix_operand(operand, number);
+}
+
+/* Gives the sources their registers and vacates the dying ones, for as long as the instruction can
  * read them where they are. */
 static bool take_sources_in_place(Assigner *assigner, const MachineInstruction *instruction) {
-    uint16_t *place = assigner->places;
     FOR_EACH_OPERAND(instruction, operand) {
         if (is_virtual_source(operand)) {
-            *place = assigner->homes[operand->id];
+            uint32_t home = assigner->homes[operand->id];
             if ((operand->size > 1 && !lies_in_row(assigner, operand)) ||
-                (is_fixed(operand) && fixed_register(operand) != *place) ||
+                (is_fixed(operand) && fixed_register(operand) != home) ||
                 (operand->flags & CGEN_OPERAND_TIED && !dies_wholly(operand)))
                 return false;
             vacate_dying(assigner, operand);
+            fix_for_now(assigner, instruction, operand, home);
         } else if (operand->flags & CGEN_OPERAND_EARLY) {
             return false;
         } else if (!is_virtual(operand) && operand->flags) {
@@ -109,7 +118,6 @@ static bool take_sources_in_place(Assigner *assigner, const MachineInstruction *
                 destroys_usable(&assigner->machine->allocation->rules.usable, operand))
                 return false;
         }
-        place++;
     }
     return true;
 }
@@ -188,7 +196,8 @@ static uint32_t free_place_for(Assigner *assigner, const MachineInstruction *ins
     return is_piece && planned != NO_REGISTER && place != planned ? NO_REGISTER : place;
 }
 
-/* Takes back the results before `failed`, and brings the dying sources back to life. */
+/* Takes back the results before `failed` and all that was fixed for now, and brings the dying
+ * sources back to life. */
 static void undo_results(Assigner *assigner, const MachineInstruction *instruction,
                          const Operand *failed) {
     for (const Operand *result = instruction->operands; result != failed; result++)
@@ -198,10 +207,14 @@ static void undo_results(Assigner *assigner, const MachineInstruction *instructi
         for (uint32_t word = 0; is_virtual_source(source) && word < source->size; word++)
             occupy(assigner, source->id + word, assigner->homes[source->id + word]);
     }
+    for (uint64_t left = assigner->provisional; left; left &= left - 1)
+        fix_operand(&instruction->operands[__builtin_ctzll(left)], NOT_FIXED);
 }
 
 static bool place_without_moves(Assigner *assigner, const MachineInstruction *instruction) {
-    if (!take_sources_in_place(assigner, instruction)) {
+    assigner->provisional = 0;
+    if (instruction->operand_count > MOST_PROVISIONAL ||
+        !take_sources_in_place(assigner, instruction)) {
         undo_results(assigner, instruction, instruction->operands);
         return false;
     }
@@ -213,13 +226,18 @@ static bool place_without_moves(Assigner *assigner, const MachineInstruction *in
             undo_results(assigner, instruction, result);
             return false;
         }
-        assigner->places[result - instruction->operands] = (uint16_t)place;
+        fix_for_now(assigner, instruction, result, place);
         occupy_all(assigner, result, place);
     }
     return true;
 }
 
 static void place_with_moves(Assigner *assigner, const MachineInstruction *instruction) {
+    if (instruction->operand_count > assigner->place_count) {
+        assigner->place_count = 2 * instruction->operand_count;
+        assigner->places =
+            NEW_UNSET(scratch_of(assigner->machine), uint16_t, assigner->place_count);
+    }
     assigner->machine->location = instruction->location;
     arrange(assigner, instruction);
     vacate_dying_sources(assigner, instruction);
@@ -232,6 +250,10 @@ static void place_with_moves(Assigner *assigner, const MachineInstruction *instr
             *operand = register_operand(place, tied_partner(instruction, operand)->size);
             operand->flags = flags;
         }
+    }
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (is_virtual(operand))
+            fix_operand(operand, assigner->places[operand - instruction->operands]);
     }
 }
 
@@ -254,22 +276,19 @@ static void settle(Assigner *assigner, const Operand *result) {
 }
 
 static void assign_instruction(Assigner *assigner, const MachineInstruction *instruction) {
-    if (RARELY(instruction->operand_count > assigner->place_count)) {
-        assigner->place_count = 2 * instruction->operand_count;
-        assigner->places =
-            NEW_UNSET(scratch_of(assigner->machine), uint16_t, assigner->place_count);
+    bool has_fixed_result = false, has_dead_result = false;
+    FOR_EACH_POSSIBLE_RESULT(instruction, operand) {
+        has_fixed_result |= is_virtual_result(operand) && is_fixed(operand);
+        has_dead_result |= dying_units(operand) != 0;
     }
     if (!place_without_moves(assigner, instruction))
         place_with_moves(assigner, instruction);
     append(assigner->machine, &assigner->output, instruction);
-    bool has_fixed_result = false;
-    FOR_EACH_OPERAND(instruction, operand) {
-        if (is_virtual_result(operand)) {
-            has_fixed_result |= is_fixed(operand);
+    if (!has_dead_result && !has_fixed_result)
+        return;
+    FOR_EACH_POSSIBLE_RESULT(instruction, operand) {
+        if (is_virtual_result(operand))
             vacate_dying(assigner, operand);
-        }
-        if (is_virtual(operand))
-            fix_operand(operand, assigner->places[operand - instruction->operands]);
     }
     if (!has_fixed_result)
         return;

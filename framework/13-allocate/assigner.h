@@ -22,6 +22,7 @@ typedef struct Assigner {
     Unit occupants[REGISTER_LIMIT]; /* of the occupied registers */
     uint16_t *places;               /* by operand of the current instruction */
     uint32_t place_count;
+    uint64_t provisional; /* its operands that were not fixed before it was reached */
     Borders *borders[EDGE_SET_COUNT];
     uint32_t latest[EDGE_SET_COUNT]; /* the block whose exit the homes now describe */
     /* The latest result that could be half of a pair and has no likely partner yet, and its time.

@@ -25,6 +25,7 @@ typedef struct Expander {
     const CgenAllocationHooks *hooks;
     Code output; /* in the function's arena, as machine_emit wants */
     Batch batch;
+    Precedent precedent;
     Content contents[REGISTER_LIMIT];
     uint32_t first_number, next_number;
 } Expander;
@@ -165,7 +166,7 @@ static void expand_other(Expander *expander, const MachineInstruction *instructi
         expander->hooks->swap(expander->context, register_operand(operands[0].id, 1),
                               register_operand(operands[1].id, 1));
     else if (instruction->operation == CGEN_PSEUDO_ASSEMBLY)
-        expand_inline_assembly(machine, instruction);
+        expand_inline_assembly(machine, instruction, &expander->precedent);
     if (is_pseudo(instruction))
         return;
     PUSH(machine->arena, expander->output, *instruction);

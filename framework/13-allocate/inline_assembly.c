@@ -246,20 +246,33 @@ static void emit_piece(const Piece *piece) {
     }
 }
 
-void expand_inline_assembly(MachineFunction *machine, const MachineInstruction *pseudo) {
+static void read_text(Piece *piece) {
+    Compilation *compilation = piece->compilation;
+    piece->statements = split_statements(compilation, piece->pseudo->location,
+                                         substitute_operands(piece->machine, piece->pseudo));
+    piece->starts = NEW_UNSET(&compilation->scratch, uint32_t, piece->statements.count);
+    for (; piece->current < piece->statements.count; piece->current++)
+        read_statement(piece);
+    if (piece->has_labels)
+        resolve_branches(piece);
+}
+
+void expand_inline_assembly(MachineFunction *machine, const MachineInstruction *pseudo,
+                            Precedent *precedent) {
     Compilation *compilation = machine->compilation;
     ArenaMark mark = arena_mark(&compilation->scratch);
     Piece piece = {.machine = machine,
                    .compilation = compilation,
                    .target = compilation->target,
-                   .pseudo = pseudo,
-                   .statements = split_statements(compilation, pseudo->location,
-                                                  substitute_operands(machine, pseudo))};
-    piece.starts = NEW_UNSET(&compilation->scratch, uint32_t, piece.statements.count);
-    for (; piece.current < piece.statements.count; piece.current++)
-        read_statement(&piece);
-    if (piece.has_labels)
-        resolve_branches(&piece);
+                   .pseudo = pseudo};
+    InstructionBuffer buffer;
+    if (follow_precedent(precedent, compilation, pseudo, &buffer)) {
+        add_instructions(&piece, &buffer);
+    } else {
+        read_text(&piece);
+        if (piece.code.count == 1)
+            set_precedent(precedent, compilation, pseudo, piece.code.items);
+    }
     if (piece.code.count)
         read_hidden_inputs(&piece);
     emit_piece(&piece);

@@ -6,6 +6,7 @@
 #include "16-emit/emit.h"
 
 #include "00-support/bits.h"
+#include "02-encoding/stencils.h"
 #include "02-encoding/syntax.h"
 #include "03-ir/function.h"
 #include "13-allocate/frame.h"
@@ -36,10 +37,12 @@ typedef struct Emitter {
     uint32_t anchor; /* as in a site */
     Ids labels;      /* by block, and then by label within a block: the offset */
     ARRAY(Site) sites;
+    Text pending; /* bytes that have yet to be added to the section */
 } Emitter;
 
 static uint32_t current_offset(const Emitter *emitter) {
-    return (uint32_t)(current_section(emitter->object)->size - emitter->start);
+    return (uint32_t)(current_section(emitter->object)->size - emitter->start) +
+           emitter->pending.count;
 }
 
 /* Whether the instruction is a label within a block. */
@@ -68,13 +71,16 @@ static _Noreturn void refuse(const Emitter *emitter, const MachineInstruction *i
 static void encode(Emitter *emitter, MachineInstruction *instruction, uint32_t block) {
     const Target *target = emitter->compilation->target;
     Encoding encoding;
-    if (!encode_instruction(target, instruction, &encoding)) {
+    if (!encode_by_stencil(emitter->compilation->stencils, instruction, &encoding)) {
         const char *cause = check_instruction(target, instruction, NULL).message;
         refuse(emitter, instruction, cause ? cause : "no form takes these operands");
     }
     uint32_t start = current_offset(emitter);
     uint32_t end = start + encoding.size;
-    object_append(emitter->object, encoding.words, encoding.size);
+    RESERVE(&emitter->compilation->scratch, emitter->pending,
+            (size_t)emitter->pending.count + sizeof encoding.words);
+    memcpy(emitter->pending.items + emitter->pending.count, encoding.words, sizeof encoding.words);
+    emitter->pending.count += encoding.size;
     instruction->form = encoding.form; /* spares the printer the search */
     if (encoding.fixup.kind != FIXUP_NONE)
         PUSH(&emitter->compilation->scratch, emitter->sites,
@@ -96,17 +102,24 @@ static void encode_code(Emitter *emitter, const Code *code, uint32_t block) {
     }
 }
 
+static void add_pending_bytes(Emitter *emitter) {
+    object_append(emitter->object, emitter->pending.items, emitter->pending.count);
+    emitter->pending.count = 0;
+}
+
 static void encode_function(Emitter *emitter) {
     Section *section = current_section(emitter->object);
     section->size = emitter->start;
     section->bytes.count = (uint32_t)emitter->start;
     emitter->sites.count = 0;
     encode_code(emitter, &emitter->preamble, IN_PREAMBLE);
+    add_pending_bytes(emitter);
     object_align(emitter->object, emitter->layout.alignment, emitter->hooks->filler);
     for (uint32_t block = 0; block < emitter->machine->blocks.count; block++) {
         place_label(emitter, block);
         encode_code(emitter, &emitter->machine->blocks.items[block].code, block);
     }
+    add_pending_bytes(emitter);
 }
 
 static int64_t label_offset(const Emitter *emitter, const Site *site) {
@@ -307,6 +320,8 @@ void emit_function(Compilation *compilation) {
                        .hooks = hooks,
                        .symbol = compilation->function->symbol,
                        .layout = hooks->code_layout(&compilation->context)};
+    if (!compilation->stencils)
+        compilation->stencils = stencils_new(compilation->target, &compilation->module_arena);
     begin_function(&emitter);
     do
         encode_function(&emitter);

@@ -13,6 +13,10 @@ static _Noreturn void expected_constant(Parser *parser, Type type) {
                                                       type_text(reader->compilation, type)));
 }
 
+static uint64_t with_sign(uint64_t magnitude, bool is_negative) {
+    return (magnitude ^ -(uint64_t)is_negative) + is_negative;
+}
+
 /* Bits beyond the type's are dropped, as by LLVM. */
 static Constant parse_long_integer(Parser *parser, Type type) {
     const char *at = parser->at;
@@ -33,18 +37,19 @@ static Constant parse_long_integer(Parser *parser, Type type) {
     return constant_integer(type, words);
 }
 
-/* Takes eight digits at once, as tables of random numbers have them. False if there are fewer. */
-static inline bool scan_eight_digits(const char *at, uint64_t *number) {
+/* Takes the digits among eight characters at once, and returns how many they are. */
+static inline uint32_t scan_eight_digits(const char *at, uint64_t *number) {
     const uint64_t ones = UINT64_MAX / UINT8_MAX;
     uint64_t digits;
     memcpy(&digits, at, sizeof digits);
     digits = GUINT64_FROM_LE(digits) ^ '0' * ones;
-    if ((digits | (digits + 6 * ones)) & 0xf0 * ones)
-        return false;
+    uint64_t others = (digits | (digits + 6 * ones)) & 0xf0 * ones;
+    uint32_t count = ((uint32_t)__builtin_ctzll(others >> 4 | UINT64_C(1) << 63) + 1) / 8;
+    digits = digits << (32 - 4 * count) << (32 - 4 * count);
     digits = (digits * 10 + (digits >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
     digits = (digits * 100 + (digits >> 16)) & UINT64_C(0x0000ffff0000ffff);
     *number = (uint32_t)(digits * 10000 + (digits >> 32));
-    return true;
+    return count;
 }
 
 static inline Constant parse_integer(Parser *parser, Type type) {
@@ -52,15 +57,15 @@ static inline Constant parse_integer(Parser *parser, Type type) {
     const char *digits = parser->at + is_negative;
     const char *at = digits;
     uint64_t bits = 0;
-    if (parser->end - at >= 8 && scan_eight_digits(at, &bits))
-        at += 8;
+    if (parser->end - at >= 8)
+        at += scan_eight_digits(at, &bits);
     for (; is_digit(*at); at++)
         bits = bits * 10 + (uint64_t)(*at - '0');
     if (at == digits || is_in_class(*at, CHARACTER_NAME) || CGEN_WIDTH_OF(type) > 64)
         return parse_long_integer(parser, type);
     parser->at = skip_space(at);
     return (Constant){.type = type,
-                      .bits = (is_negative ? -bits : bits) & low_bits(CGEN_WIDTH_OF(type))};
+                      .bits = with_sign(bits, is_negative) & low_bits(CGEN_WIDTH_OF(type))};
 }
 
 /* Gives the bits of a double in a narrower format, if that loses nothing. */
@@ -132,6 +137,32 @@ static void parse_list(Parser *parser, Constant *constant) {
     constant->count = members.count;
 }
 
+/* Tables of random words can be most of a file, and no branch could foresee their signs or lengths.
+ * Takes up to `most` that are written as LLVM does, each after a comma, and returns how many. */
+static uint64_t take_words(Parser *parser, uint8_t *bytes, uint64_t most, uint64_t *any_bits) {
+    static const char lead[] = ", i32 ";
+    static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    enum { LONGEST = sizeof lead + 16 };
+    const char *at = parser->at, *end = parser->end;
+    uint64_t taken = 0;
+    for (; taken < most && end - at > LONGEST && !memcmp(at, lead, strlen(lead)); taken++) {
+        bool is_negative = at[strlen(lead)] == '-';
+        const char *digits = at + strlen(lead) + is_negative;
+        uint64_t high, low;
+        uint32_t first = scan_eight_digits(digits, &high),
+                 second = scan_eight_digits(digits + first, &low);
+        if (!first || digits[first + second] != ',')
+            break;
+        uint32_t word = (uint32_t)with_sign(high * powers[second] + low, is_negative);
+        memcpy(bytes + taken * sizeof word, &word, sizeof word);
+        *any_bits |= word;
+        at = digits + first + second;
+    }
+    parser->at = at;
+    return taken;
+}
+
 /* A table of plain numbers goes straight into bytes. For any other array this returns false, and
  * may have passed some of it. */
 static bool parse_table(Parser *parser, Constant *table) {
@@ -155,6 +186,8 @@ static bool parse_table(Parser *parser, Constant *table) {
             (is_float ? parse_float(parser, element) : parse_integer(parser, element)).bits;
         memcpy(bytes + index * size, &bits, sizeof bits);
         any_bits |= bits;
+        if (element == CGEN_I32)
+            index += take_words(parser, bytes + (index + 1) * size, count - index - 1, &any_bits);
     }
     if (any_bits)
         *table = (Constant){.kind = CONSTANT_BYTES, .type = table->type, .bytes = bytes};

@@ -33,6 +33,7 @@ void emit_swizzled(CgenContext *context, uint32_t operation, CgenOperand *operan
 bool trace_to_word(CgenContext *context, CgenValue *half);
 
 /* The `steps` hook. */
+extern const uint16_t step_operators[];
 uint32_t find_steps(CgenContext *context, CgenValue value, uint32_t source, CgenSourceStep *steps);
 
 static inline CgenOperand result_of(CgenContext *context, CgenValue value) {

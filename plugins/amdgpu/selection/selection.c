@@ -133,6 +133,7 @@ const CgenSelectionHooks selection_hooks = {
     .is_scalar_load = is_scalar_load,
     .complete = complete,
     .steps = find_steps,
+    .step_operators = step_operators,
     .select = select_value,
     .enter = select_entry,
     .count_lanes = count_lanes,

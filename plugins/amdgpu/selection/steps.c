@@ -95,6 +95,14 @@ static uint32_t lane_steps(CgenContext *context, CgenValue value, const CgenNode
     return 1;
 }
 
+const uint16_t step_operators[] = {CGEN_OP_BITCAST,
+                                   CGEN_OP_AND,
+                                   CGEN_OP_LSHR,
+                                   CGEN_OP_ASHR,
+                                   CGEN_OP_EXTRACT_ELEMENT,
+                                   CGEN_OP_INTRINSIC,
+                                   0};
+
 uint32_t find_steps(CgenContext *context, CgenValue value, uint32_t source, CgenSourceStep *steps) {
     const CgenNode *node = ir_node(context, value);
     switch (node->operation) {

@@ -9,11 +9,14 @@ bool syntax_has_feature(Syntax *syntax, const char *name) {
 }
 
 int32_t syntax_attribute_index(Syntax *syntax, const char *name) {
-    uint32_t id = (uint32_t)syntax->host->find(syntax, CGEN_NAME_ATTRIBUTE, name);
     const CgenOperand *operands = syntax->instruction->operands;
-    for (int32_t i = 0; i < syntax->instruction->operand_count; i++)
-        if (operands[i].kind == CGEN_OPERAND_ATTRIBUTE && operands[i].id == id)
-            return i;
+    int32_t count = syntax->instruction->operand_count, index = 0;
+    while (index < count && operands[index].kind != CGEN_OPERAND_ATTRIBUTE)
+        index++;
+    int32_t id = index < count ? syntax->host->find(syntax, CGEN_NAME_ATTRIBUTE, name) : 0;
+    for (; index < count; index++)
+        if (operands[index].kind == CGEN_OPERAND_ATTRIBUTE && operands[index].id == (uint32_t)id)
+            return index;
     return CGEN_NOT_FOUND;
 }
 

@@ -155,20 +155,21 @@ static const char *check_vector(Syntax *syntax, int32_t *blamed) {
         (control < FIRST_BROADCAST || control > LAST_BROADCAST))
         return "an operation on 64 bits takes only row_newbcast";
     *blamed = syntax_attribute_index(syntax, "op_sel");
-    if (syntax_has_trait(syntax, "dot") && syntax_has_trait(syntax, "vop3") &&
-        (syntax_attribute(syntax, "op_sel") & 3))
+    if (*blamed >= 0 && operands[*blamed].value & 3 && syntax_has_trait(syntax, "dot") &&
+        syntax_has_trait(syntax, "vop3"))
         return "invalid op_sel operand: the packed sources of a dot product have no halves to "
                "choose";
-    if (syntax_has_feature(syntax, "packed-words-share-scalars") &&
-        syntax_has_trait(syntax, "vop3p") && selects_second_scalar(syntax))
+    if (selects_second_scalar(syntax) && syntax_has_trait(syntax, "vop3p") &&
+        syntax_has_feature(syntax, "packed-words-share-scalars"))
         return "both words of a packed operation read the first of two scalar registers";
     *blamed = syntax_attribute_index(syntax, "dst_sel");
     if (*blamed >= 0 && syntax_position(syntax, "old") >= 0 &&
         !syntax_has_feature(syntax, "sdwa-scalar") && syntax_attribute(syntax, "dst_sel") != 6)
         return "an operation that accumulates writes all of its result";
-    *blamed = syntax_position(syntax, "src2");
-    if (syntax_form_has(syntax, "cbsz") && syntax_has_feature(syntax, "mai-insts") &&
-        *blamed >= 0 && operands[0].size > 4 && overlap(operands, &operands[*blamed]) &&
+    bool has_long_result = syntax->host->operand_count(syntax) && operands[0].size > 4;
+    *blamed = has_long_result ? syntax_position(syntax, "src2") : -1;
+    if (*blamed >= 0 && syntax_form_has(syntax, "cbsz") &&
+        syntax_has_feature(syntax, "mai-insts") && overlap(operands, &operands[*blamed]) &&
         operands[0].id != operands[*blamed].id)
         return "the sum must not partly overlap the result";
     *blamed = -1;
