@@ -17,26 +17,13 @@ static void put_name(const Printer *printer, uint32_t name) {
     put(printer, target_text(printer->target, name));
 }
 
-static void put_number(const Printer *printer, int64_t value, uint32_t base) {
-    char digits[24], *end = digits + sizeof digits, *first = end;
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    do
-        *--first = "0123456789abcdef"[base == 16 ? rest % 16 : rest % 10];
-    while ((rest = base == 16 ? rest / 16 : rest / 10));
-    if (base == 16)
-        first = memcpy(first - 2, (char[]){'0', 'x'}, 2);
-    if (value < 0)
-        *--first = '-';
-    write_bytes(printer->writer, first, (size_t)(end - first));
-}
-
 static void put_tuple(const Printer *printer, uint32_t first, uint32_t size) {
     if (size > 1)
         put(printer, "[");
-    put_number(printer, first, 10);
+    write_number(printer->writer, first, 10);
     if (size > 1) {
         put(printer, ":");
-        put_number(printer, first + size - 1, 10);
+        write_number(printer->writer, first + size - 1, 10);
         put(printer, "]");
     }
 }
@@ -82,7 +69,7 @@ static void put_address(const Printer *printer, const CgenOperand *operand) {
         printer->namer->write_name(printer->namer->data, printer->writer, operand);
     } else {
         put(printer, operand->kind == CGEN_OPERAND_SYMBOL ? "symbol." : "block.");
-        put_number(printer, operand->id, 10);
+        write_number(printer->writer, operand->id, 10);
     }
     if (*relocation && !encloses) {
         put(printer, "@");
@@ -90,7 +77,7 @@ static void put_address(const Printer *printer, const CgenOperand *operand) {
     }
     if (operand->value && operand->kind == CGEN_OPERAND_SYMBOL) {
         put(printer, operand->value > 0 ? "+" : "");
-        put_number(printer, operand->value, 10);
+        write_number(printer->writer, operand->value, 10);
     }
     put(printer, encloses ? ")" : "");
 }
@@ -114,13 +101,13 @@ static void put_literal(const Printer *printer, const CgenOperand *operand, bool
                                 : !fits && width == LITERAL_WIDE) {
         put_wide_literal(printer, operand->value, type);
     } else if (!fits) {
-        put_number(printer, operand->value, 16);
+        write_number(printer->writer, operand->value, 16);
     } else {
         word &= is_narrow_type(type) ? UINT16_MAX : UINT32_MAX;
         bool is_marked = (may_inline && reads_as_inline(printer->target, type, word)) ||
                          (width != LITERAL_NARROW && type == CGEN_VALUE_I64 && word > INT32_MAX);
         put(printer, is_marked ? "lit(" : "");
-        put_number(printer, word, 16);
+        write_number(printer->writer, word, 16);
         put(printer, is_marked ? ")" : "");
     }
 }
@@ -205,7 +192,7 @@ static void put_styled(const Printer *printer, const CgenSlot *slot, int64_t val
         value &= slot->covered;
     bool is_large = slot->style == CGEN_STYLE_SMALL && (value < target->image->least_constant ||
                                                         value > target->image->greatest_constant);
-    put_number(printer, value, slot->style == CGEN_STYLE_HEX || is_large ? 16 : 10);
+    write_number(printer->writer, value, slot->style == CGEN_STYLE_HEX || is_large ? 16 : 10);
 }
 
 /* Writes the separator too, unless the hook has nothing to say. False if there is no hook. */
@@ -299,7 +286,7 @@ void print_operand(const Target *target, const CgenOperand *operand, const Namer
         put_name(&printer,
                  TARGET_RECORDS(target, CgenAttribute, CGEN_SECTION_ATTRIBUTES)[operand->id].name);
         put(&printer, ":");
-        put_number(&printer, operand->value, 10);
+        write_number(writer, operand->value, 10);
     } else {
         put_operand(&printer, operand, NULL, operand->size == 2 ? CGEN_VALUE_I64 : CGEN_VALUE_I32);
     }

@@ -84,17 +84,6 @@ static bool fits_shape(const Checker *checker) {
     return !*letter || letter[1] == '+';
 }
 
-/* Most instructions are arithmetic on two values of the result's type. */
-static bool is_plain_arithmetic(const Checker *checker) {
-    const Node *node = checker->node;
-    bool has_kind = node->operation >= CGEN_OP_FADD && node->operation <= CGEN_OP_FREM
-                        ? is_float(node->type)
-                        : node->operation >= CGEN_OP_ADD && node->operation <= CGEN_OP_ASHR &&
-                              CGEN_KIND_OF(node->type) == CGEN_KIND_INTEGER;
-    return has_kind && node->operand_count == 2 && operand_type(checker, 0) == node->type &&
-           operand_type(checker, 1) == node->type;
-}
-
 static bool has_member(const Checker *checker, Type whole, uint64_t index, Type member) {
     return (is_aggregate(whole) || type_is_vector(whole)) &&
            index < type_member_count(checker->module, whole) &&
@@ -213,6 +202,27 @@ static const char *describe_mismatch(const Checker *checker) {
 
 const char *check_types(const Function *function, const Node *node, bool as_read) {
     Checker checker = {function, function->compilation->module, node, as_read};
-    bool fits = is_plain_arithmetic(&checker) || (fits_shape(&checker) && fits_operator(&checker));
-    return fits ? NULL : describe_mismatch(&checker);
+    return fits_shape(&checker) && fits_operator(&checker) ? NULL : describe_mismatch(&checker);
+}
+
+const char *check_read_types(const Function *function, const Node *node, RightTypings *right) {
+    uint32_t count = node->operand_count;
+    if (!has_few_operands(node) || node->operation == CGEN_OP_RETURN)
+        return check_types(function, node, true);
+    Type first = type_of(function, node->operands[0]),
+         middle = type_of(function, node->operands[count / 2]),
+         last = type_of(function, node->operands[count - 1]);
+    uint64_t key = node->detail.bits + ((uint64_t)node->operation << 40) + ((uint64_t)first << 20) +
+                   node->type + (uint64_t)last * 3;
+    Typing *known = &right->items[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TYPING_BITS)];
+    if (!((known->detail ^ node->detail.bits) | (known->operation ^ node->operation) |
+          (known->operand_count ^ count) | (known->result ^ node->type) |
+          (known->operands[0] ^ first) | (known->operands[1] ^ middle) |
+          (known->operands[2] ^ last)))
+        return NULL;
+    const char *fault = check_types(function, node, true);
+    if (!fault)
+        *known = (Typing){
+            node->detail.bits, node->operation, (uint16_t)count, node->type, {first, middle, last}};
+    return fault;
 }

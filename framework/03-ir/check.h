@@ -9,6 +9,23 @@
  * leaves out the liberties of legal IR, such as integers for pointers. */
 const char *check_types(const Function *function, const Node *node, bool as_read);
 
+/* The types of an instruction, and all else that `check_types` looks at. */
+typedef struct Typing {
+    uint64_t detail;
+    uint16_t operation, operand_count;
+    Type result, operands[3];
+
+} Typing;
+
+/* Recent typings that were right, which most instructions repeat. A zeroed one has none. */
+enum { TYPING_BITS = 7 };
+typedef struct RightTypings {
+    Typing items[1 << TYPING_BITS];
+} RightTypings;
+
+/* As `check_types` for an instruction as read. */
+const char *check_read_types(const Function *function, const Node *node, RightTypings *right);
+
 typedef struct Fault {
     Value value; /* 0 if there is no fault */
     const char *cause;

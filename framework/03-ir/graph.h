@@ -24,7 +24,10 @@ typedef struct Graph {
     bool is_irreducible;
 } Graph;
 
+/* The graph lies in the arena. This and the next use the scratch arena too. */
 Graph graph_build(const Function *function, Arena *arena);
+/* As that, in the function's arena. It is not built again unless an edge has changed. */
+Graph graph_of(Function *function);
 
 static inline bool graph_dominates(const Graph *graph, Block above, Block below) {
     return graph->blocks[above].tree_start <= graph->blocks[below].tree_start &&

@@ -9,8 +9,9 @@ Value reader_add(Reader *reader, const Node *node) {
     Function *function = reader->function;
     if (CGEN_KIND_OF(node->type) == CGEN_KIND_AGGREGATE)
         reader_check_value_type(reader, node->type);
-    const char *fault =
-        node->operation < CGEN_OP_INTRINSIC ? check_types(function, node, true) : NULL;
+    const char *fault = node->operation < CGEN_OP_INTRINSIC
+                            ? check_read_types(function, node, reader->typings)
+                            : NULL;
     if (fault)
         refuse(reader, "%s", fault);
     function->cursor.location = reader->location;

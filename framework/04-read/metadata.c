@@ -115,14 +115,15 @@ static bool is_integer(const MetadataItem *item) {
 static const char *as_lines(Reader *reader, const MetadataItem *items, uint32_t count) {
     Text text = {0};
     Writer writer = {reader->local, &text};
+    RESERVE(reader->local, text, 8 * (size_t)count);
     for (const MetadataItem *item = items; item < items + count; item++) {
         if (item->kind == METADATA_STRING)
             write_bytes(writer, item->text.text, item->text.length);
         else if (is_integer(item))
-            write_format(writer, "%" PRId64,
-                         item->type == CGEN_I1
-                             ? (int64_t)item->bits
-                             : sign_extend(item->bits, CGEN_WIDTH_OF(item->type)));
+            write_number(writer,
+                         item->type == CGEN_I1 ? (int64_t)item->bits
+                                               : sign_extend(item->bits, CGEN_WIDTH_OF(item->type)),
+                         10);
         else
             continue;
         write_bytes(writer, "\n", 1);
@@ -136,6 +137,13 @@ static const char *symbol_text(Reader *reader, Name name, Metadata metadata) {
         metadata.items[0] = (MetadataItem){
             .kind = METADATA_NUMBER, .type = CGEN_I64, .bits = metadata.items[0].type};
     return as_lines(reader, metadata.items, metadata.count);
+}
+
+static const char *attribute_name_for(Reader *reader, Name attachment) {
+    char *name = NEW_ARRAY(reader->kept, char, attachment.length + sizeof "!");
+    *name = '!';
+    memcpy(name + 1, attachment.text, attachment.length);
+    return name;
 }
 
 static void apply_to_module(Reader *reader, Name name, Metadata list) {
@@ -196,7 +204,7 @@ void reader_apply_metadata(Reader *reader) {
             apply_to_module(reader, annotation->name, metadata);
         else if (annotation->meaning == OF_SYMBOL)
             PUSH(reader->kept, symbol->attributes,
-                 (Attribute){arena_format(reader->kept, "!%.*s", NAME_ARGUMENTS(annotation->name)),
+                 (Attribute){attribute_name_for(reader, annotation->name),
                              symbol_text(reader, annotation->name, metadata)});
         else
             apply_to_value(reader, annotation->meaning, node_at(symbol->body, annotation->value),

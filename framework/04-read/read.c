@@ -1,6 +1,7 @@
 #include "04-read/read.h"
 
 #include "00-support/text.h"
+#include "03-ir/check.h"
 #include "04-read/bitcode/bitcode.h"
 #include "04-read/incompatible.h"
 #include "04-read/link.h"
@@ -95,6 +96,7 @@ void read_module(Compilation *compilation) {
                      .kept = &compilation->module_arena,
                      .file = file,
                      .local = &compilation->function_arena,
+                     .typings = NEW(file, RightTypings),
                      .aggregates.arena = file,
                      .scopes.arena = file,
                      .attachments.arena = file,

@@ -61,6 +61,8 @@ struct Reader {
     ARRAY(const struct UnreadBody *) unread; /* by symbol, as far as there are any */
     Ids declared;                            /* the symbols, in the order of their declarations */
 
+    struct RightTypings *typings;
+
     Function *function;
     Value principal; /* the instruction that metadata is attached to; 0 if there is none */
     Ids forwards;    /* the values that were used before their definitions */

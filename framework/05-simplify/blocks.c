@@ -57,7 +57,7 @@ static void prune_phi(Node *phi, Block block, const Block *leads_to) {
 
 static Graph fold_and_prune(Function *function) {
     fold_terminators(function);
-    Graph graph = graph_build(function, scratch_of(function));
+    Graph graph = graph_of(function);
     remove_unreachable_blocks(function, &graph);
     Block *leads_to = NEW_ARRAY(scratch_of(function), Block, function->blocks.count);
     for (uint32_t position = 0; position < graph.order.count; position++) {
@@ -145,5 +145,5 @@ Graph tidy_blocks(Function *function) {
     if (!join_blocks(function, &graph))
         return graph;
     resolve_all_operands(function);
-    return graph_build(function, scratch_of(function));
+    return graph_of(function);
 }

@@ -34,7 +34,7 @@ void optimise_function(Compilation *compilation) {
         remove_dead_values(function);
         return;
     }
-    Graph graph = graph_build(function, &compilation->scratch);
+    Graph graph = graph_of(function);
     if (fold_function(function, &graph))
         graph = tidy_blocks(function);
     trim_undemanded_bits(function, &graph);

@@ -295,7 +295,7 @@ static void turn_pointers_into_integers(Legaliser *self) {
 
 static void walk_function(Legaliser *self) {
     Function *function = self->function;
-    Graph graph = graph_build(function, self->arena);
+    Graph graph = graph_of(function);
     if (graph.order.count + 1 < function->blocks.count)
         remove_unreachable_blocks(function, &graph);
     Block *exits = NEW_UNSET(self->arena, Block, function->blocks.count);

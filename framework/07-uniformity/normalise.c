@@ -272,14 +272,14 @@ static void remove_trivial_phis(Function *function, const Graph *graph) {
 Graph normalise_control_flow(Function *function) {
     drop_pointless_branches(function);
     merge_returns(function);
-    Graph graph = graph_build(function, scratch_of(function));
+    Graph graph = graph_of(function);
     remove_unreachable_blocks(function, &graph);
     while (graph.is_irreducible) {
         mend_irreducible_cycles(function, &graph);
-        graph = graph_build(function, scratch_of(function));
+        graph = graph_of(function);
     }
     if (give_loops_preheaders_and_latches(function, &graph))
-        graph = graph_build(function, scratch_of(function));
+        graph = graph_of(function);
     remove_trivial_phis(function, &graph);
     return graph;
 }

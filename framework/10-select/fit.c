@@ -170,19 +170,25 @@ static void swap_toward_short_form(const Fitter *fitter, MachineInstruction *ins
     instruction->operation = operation->swapped;
 }
 
-/* The commonest case needs no look at the forms: only per-lane registers, where such are taken. */
-static bool is_all_per_lane(const Fitter *fitter, const MachineInstruction *instruction,
-                            uint32_t count) {
+typedef struct Survey {
+    bool is_all_per_lane; /* where such registers are taken, so that no form need be looked at */
+    bool has_undefined;
+} Survey;
+
+static Survey survey_operands(const Fitter *fitter, const MachineInstruction *instruction,
+                              uint32_t count) {
     const CgenOperandInfo *infos = operation_operands(fitter->target, instruction->operation);
-    uint32_t bank = fitter->target->vector_bank;
+    const uint8_t *banks = fitter->machine->unit_banks.items;
+    uint32_t bank = fitter->target->vector_bank, others = count ^ instruction->operand_count,
+             undefined = 0;
     for (uint32_t position = 0; position < count; position++) {
         const Operand *operand = &instruction->operands[position];
-        if (operand->kind != CGEN_OPERAND_VIRTUAL || operand->modifiers ||
-            fitter->machine->unit_banks.items[operand->id] != bank ||
-            !(infos[position].accepts >> bank & 1))
-            return false;
+        bool is_unit = operand->kind == CGEN_OPERAND_VIRTUAL;
+        others |= (operand->kind ^ CGEN_OPERAND_VIRTUAL) | operand->modifiers |
+                  (banks[operand->id * is_unit] ^ bank) | (~infos[position].accepts >> bank & 1);
+        undefined |= operand->size * (operand->kind == CGEN_OPERAND_NONE);
     }
-    return count == instruction->operand_count;
+    return (Survey){!others, undefined};
 }
 
 /* A tied source is not encoded, so no form objects to its bank. It must be the result's. */
@@ -235,8 +241,9 @@ static void fit_instruction(Fitter *fitter, MachineInstruction *instruction) {
     uint32_t count = target_operation(fitter->target, instruction->operation)->operand_count;
     Operand *operands = instruction->operands;
     Operand wanted = {0};
-    if (!is_all_per_lane(fitter, instruction, count)) {
-        for (uint32_t position = 0; position < count; position++)
+    Survey survey = survey_operands(fitter, instruction, count);
+    if (!survey.is_all_per_lane) {
+        for (uint32_t position = 0; survey.has_undefined && position < count; position++)
             if (operands[position].kind == CGEN_OPERAND_NONE && operands[position].size)
                 settle_undefined(fitter, instruction, position);
         swap_toward_short_form(fitter, instruction);

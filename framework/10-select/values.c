@@ -31,7 +31,7 @@ uint32_t bank_of_value(const Selector *selector, Value value) {
                                             : target->scalar_bank;
 }
 
-static void house(Selector *selector, Value value) {
+OUT_OF_LINE static void house(Selector *selector, Value value) {
     uint32_t size = words_in(selector, type_of(selector->function, value));
     if (!size || size > UINT8_MAX)
         fail(selector->compilation, selector->machine->location,
@@ -172,7 +172,7 @@ static Operand wide_constant(Selector *selector, Value constant) {
     return virtual_operand(selector->homes[constant].first, 1);
 }
 
-static Operand traced_source(Selector *selector, Words words) {
+OUT_OF_LINE static Operand traced_source(Selector *selector, Words words) {
     Operand source = trace_words(selector, &words);
     if (source.value != (int32_t)source.value && source.size == 1)
         return wide_constant(selector, words.value);

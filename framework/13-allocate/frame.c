@@ -40,19 +40,24 @@ static void add_overreach(const Target *target, uint32_t trait,
         cgen_set_add(&use->named, source.id + 1, 1);
 }
 
-CgenRegisterUse find_register_use(const MachineFunction *machine) {
-    const Target *target = machine->compilation->target;
-    int32_t trait = overreaching_trait(target);
-    CgenRegisterUse use = {.size = sizeof use};
+RegisterTally begin_tally(const Target *target) {
+    return (RegisterTally){target, overreaching_trait(target), {.size = sizeof(CgenRegisterUse)}};
+}
+
+void tally_registers(RegisterTally *tally, const MachineInstruction *instruction) {
+    add_operands(tally->target, instruction, &tally->use);
+    if (tally->overreaching != CGEN_NOT_FOUND)
+        add_overreach(tally->target, (uint32_t)tally->overreaching, instruction, &tally->use);
+}
+
+static CgenRegisterUse find_register_use(const MachineFunction *machine) {
+    RegisterTally tally = begin_tally(machine->compilation->target);
     for (uint32_t block = 0; block < machine->blocks.count; block++) {
         const Code *code = &machine->blocks.items[block].code;
-        for (uint32_t index = 0; index < code->count; index++) {
-            add_operands(target, &code->items[index], &use);
-            if (trait != CGEN_NOT_FOUND)
-                add_overreach(target, (uint32_t)trait, &code->items[index], &use);
-        }
+        for (uint32_t index = 0; index < code->count; index++)
+            tally_registers(&tally, &code->items[index]);
     }
-    return use;
+    return tally.use;
 }
 
 void build_frame(Compilation *compilation) {

@@ -37,6 +37,7 @@ typedef struct Emitter {
     uint32_t anchor; /* as in a site */
     Ids labels;      /* by block, and then by label within a block: the offset */
     ARRAY(Site) sites;
+    RegisterTally tally;
     Text pending; /* bytes that have yet to be added to the section */
 } Emitter;
 
@@ -98,7 +99,10 @@ static void encode_code(Emitter *emitter, const Code *code, uint32_t block) {
             place_label(emitter, instruction->operands[0].id);
         else if (instruction->operation != CGEN_PSEUDO_MARK)
             refuse(emitter, instruction, "a pseudo-instruction was not expanded");
-        index += (instruction->flags & CGEN_INSTRUCTION_PAIRED) != 0;
+        if (block != IN_PREAMBLE)
+            tally_registers(&emitter->tally, instruction);
+        if (instruction->flags & CGEN_INSTRUCTION_PAIRED)
+            tally_registers(&emitter->tally, &code->items[++index]);
     }
 }
 
@@ -318,6 +322,7 @@ void emit_function(Compilation *compilation) {
                        .machine = compilation->machine,
                        .object = compilation->object,
                        .hooks = hooks,
+                       .tally = begin_tally(compilation->target),
                        .symbol = compilation->function->symbol,
                        .layout = hooks->code_layout(&compilation->context)};
     if (!compilation->stencils)
@@ -332,6 +337,6 @@ void emit_function(Compilation *compilation) {
     object_symbol(emitter.object, emitter.symbol)->size = size;
     if (emitter.object->wants_text)
         print_function_text(&emitter);
-    CgenRegisterUse use = find_register_use(emitter.machine);
-    hooks->end_function(&compilation->context, &use, size);
+
+    hooks->end_function(&compilation->context, &emitter.tally.use, size);
 }

@@ -1,9 +1,6 @@
 /* A function's body: labels, and the names of values. */
 #include "04-read/text/parser.h"
 
-/* Values and blocks share one scope. */
-#define BLOCK_BIT 0x80000000u
-
 static Value refer_ahead(Parser *parser, uint32_t *slot, Type type, const char *start) {
     Reader *reader = parser->reader;
     CgenLocation location = reader->location;
@@ -17,7 +14,7 @@ static Value refer_ahead(Parser *parser, uint32_t *slot, Type type, const char *
     return *slot;
 }
 
-Value parse_value(Parser *parser, Type type) {
+Value parse_any_value(Parser *parser, Type type) {
     const char *start = parser->at;
     if (*start != '%') {
         if (type == CGEN_VOID)

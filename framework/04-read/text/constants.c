@@ -139,16 +139,17 @@ static void parse_list(Parser *parser, Constant *constant) {
 
 /* Tables of random words can be most of a file, and no branch could foresee their signs or lengths.
  * Takes up to `most` that are written as LLVM does, each after a comma, and returns how many. */
-static uint64_t take_words(Parser *parser, uint8_t *bytes, uint64_t most, uint64_t *any_bits) {
+OUT_OF_LINE static uint64_t take_words(Parser *parser, uint8_t *bytes, uint64_t most,
+                                       uint64_t *any_bits) {
     static const char lead[] = ", i32 ";
     static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
                                       100000, 1000000, 10000000, 100000000};
-    enum { LONGEST = sizeof lead + 16 };
+    enum { LEAD = sizeof lead - 1, LONGEST = LEAD + 1 + 16 };
     const char *at = parser->at, *end = parser->end;
     uint64_t taken = 0;
-    for (; taken < most && end - at > LONGEST && !memcmp(at, lead, strlen(lead)); taken++) {
-        bool is_negative = at[strlen(lead)] == '-';
-        const char *digits = at + strlen(lead) + is_negative;
+    for (; taken < most && end - at > LONGEST && !memcmp(at, lead, LEAD); taken++) {
+        bool is_negative = at[LEAD] == '-';
+        const char *digits = at + LEAD + is_negative;
         uint64_t high, low;
         uint32_t first = scan_eight_digits(digits, &high),
                  second = scan_eight_digits(digits + first, &low);
@@ -221,8 +222,8 @@ static Constant parse_splat(Parser *parser, Type type) {
 uint32_t parse_flags(Parser *parser) {
     uint32_t flags = 0;
     /* Most often a type follows, and these are the commonest. */
-    while (!(*parser->at == 'i' && is_digit(parser->at[1])) &&
-           peek_keyword(parser).class == KEYWORD_FLAG) {
+    while (is_lower_case(*parser->at) && !is_digit(parser->at[1]) &&
+           !is_at_word(parser->at, "float") && peek_keyword(parser).class == KEYWORD_FLAG) {
         flags |= parser->word.value;
         take_word(parser);
     }

@@ -273,7 +273,30 @@ void parse_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters)
 /* Returns 0 if it gives no value. */
 Value parse_ir_instruction(Parser *parser);
 Value parse_call(Parser *parser, uint32_t flags);
-Value parse_value(Parser *parser, Type type);
+Value parse_any_value(Parser *parser, Type type);
 Block parse_block(Parser *parser);
+
+/* Values and blocks share one scope. */
+#define BLOCK_BIT 0x80000000u
+
+/* Most operands are an earlier value by its number, or a short integer. */
+static inline Value parse_value(Parser *parser, Type type) {
+    Function *function = parser->reader->function;
+    bool is_local = *parser->at == '%';
+    const char *digits = parser->at + is_local;
+    uint32_t number;
+    const char *end = scan_digits(digits, &number);
+    if ((size_t)(end - digits - 1) >= SHORT_NUMBER_DIGITS || is_in_class(*end, CHARACTER_NAME))
+        return parse_any_value(parser, type);
+    Value value = 0;
+    if (is_local && number < parser->locals.numbered.count)
+        value = parser->locals.numbered.items[number];
+    else if (!is_local && (type == CGEN_I32 || type == CGEN_I64))
+        value = value_intern(function, CGEN_OP_CONSTANT, type, number);
+    if (!value || value & BLOCK_BIT || type_of(function, value) != type)
+        return parse_any_value(parser, type);
+    parser->at = skip_space(end);
+    return value;
+}
 
 #endif

@@ -137,7 +137,7 @@ static Type parse_bracketed_type(Parser *parser) {
                         : reader_array_type(reader, element, count);
 }
 
-static Type parse_composite_type(Parser *parser) {
+OUT_OF_LINE static Type parse_composite_type(Parser *parser) {
     CgenLocation location = parser->reader->location;
     nest(parser);
     Type type = *parser->at == '%' ? parse_named_type(parser) : parse_bracketed_type(parser);
@@ -179,7 +179,7 @@ static inline Type parse_plain_type(Parser *parser) {
 }
 
 /* Sets `*is_variadic` only if the type is a function's. */
-static Type parse_type_suffixes(Parser *parser, Type type, bool *is_variadic) {
+OUT_OF_LINE static Type parse_type_suffixes(Parser *parser, Type type, bool *is_variadic) {
     for (;;) {
         const char *start = parser->at;
         if (*start == '(') {

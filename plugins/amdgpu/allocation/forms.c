@@ -52,7 +52,7 @@ static uint16_t operation_or_zero(CgenContext *context, const char *name) {
     return operation > 0 && operation < OPERATION_LIMIT ? (uint16_t)operation : 0;
 }
 
-static OperationForms *list_forms(CgenContext *context) {
+__attribute__((noinline)) static OperationForms *list_forms(CgenContext *context) {
     OperationForms *forms = context->host->allocate(context, CGEN_LIFETIME_MODULE,
                                                     OPERATION_LIMIT * sizeof(OperationForms));
     for (size_t index = 0; index < COUNT_OF(duals); index++)
@@ -66,7 +66,8 @@ static OperationForms *list_forms(CgenContext *context) {
     return forms;
 }
 
-static const OperationForms *forms_of(CgenContext *context, const CgenInstruction *instruction) {
+static inline const OperationForms *forms_of(CgenContext *context,
+                                             const CgenInstruction *instruction) {
     AllocationState *state = allocation_state(context);
     if (!state->forms)
         state->forms = list_forms(context);
