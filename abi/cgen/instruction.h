@@ -51,7 +51,7 @@ typedef struct CgenOperand {
     int64_t value;
 } CgenOperand;
 
-/* What later passes must respect. The bits from 12 on are the host's own. */
+/* What later passes must respect. The bits from 11 on are the host's own. */
 typedef enum CgenInstructionFlag {
     CGEN_INSTRUCTION_PAIRED = 1 << 0,    /* encoded and issued together with the next one */
     CGEN_INSTRUCTION_GLUED = 1 << 1,     /* scheduling keeps it straight after the one before */

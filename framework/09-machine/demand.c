@@ -11,6 +11,7 @@ typedef struct Gauge {
     uint32_t start, now; /* a unit is alive if it has been so since `start` or later */
     CgenDemand live;
     CgenDemand limits; /* the capacities, but none for a bank that is not used */
+    int64_t room;      /* at least so many more units of any bank are within its limit */
     BlockDemand demand;
 } Gauge;
 
@@ -88,11 +89,7 @@ static void raise_peak(Gauge *gauge, uint32_t bank, uint32_t units) {
         gauge->demand.peak.units[bank] = units;
 }
 
-static void set_dying(Operand *operand, uint32_t units) {
-    operand->value = (int64_t)((uint64_t)units << 32 | (uint32_t)operand->value);
-}
-
-static void pass_result(Gauge *gauge, Operand *result) {
+OUT_OF_LINE static void pass_result(Gauge *gauge, Operand *result) {
     uint32_t *since = &gauge->since[result->id], size = result->size, start = gauge->start;
     uint32_t dead = since[0] < start, bank = gauge->banks[result->id];
     uint32_t live = gauge->live.units[bank] + dead;
@@ -109,12 +106,12 @@ static void pass_result(Gauge *gauge, Operand *result) {
 }
 
 /* Returns how many of its units come to life. */
-static uint32_t pass_source(const Gauge *gauge, Operand *source) {
+OUT_OF_LINE static uint32_t pass_source(const Gauge *gauge, Operand *source) {
     uint32_t *since = &gauge->since[source->id], now = gauge->now, start = gauge->start;
     uint32_t dying = 0, born = 0, word = 0;
     do {
         bool is_new = since[word] < start;
-        since[word] += (now - since[word]) * is_new; /* too hard to predict for a branch */
+        since[word] = is_new ? now : since[word];
         born += is_new;
         dying |= (uint32_t)(since[word] == now) << word;
     } while (++word < source->size);
@@ -154,34 +151,34 @@ static void count_early_results(Gauge *gauge, const MachineInstruction *instruct
     }
 }
 
-/* `words` is at least the instruction's footprint in any bank. */
-static void check_room(Gauge *gauge, const MachineInstruction *instruction, uint32_t words) {
-    gauge->demand.widest = MAX(gauge->demand.widest, words);
+/* `words` is at least the instruction's footprint in any bank.  */
+OUT_OF_LINE static void check_room(Gauge *gauge, const MachineInstruction *instruction,
+                                   uint32_t words) {
+    gauge->room = INT32_MAX;
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
         uint32_t live = gauge->live.units[bank];
         if (live + words > gauge->limits.units[bank])
             note_need(gauge, bank,
                       live + instruction_footprint(gauge->machine, instruction).units[bank]);
+        gauge->room = MIN(gauge->room, (int64_t)gauge->limits.units[bank] - live - words);
     }
 }
 
 /* No instruction reads what it defines, so the order of its operands does not matter. */
-static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction) {
-    enum { BORN_BITS = 64 / BANK_LIMIT };
+OUT_OF_LINE static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction) {
     uint32_t words = 0, flags = 0;
-    uint64_t born = 0; /* a field for each bank, as an array would stall the loads below */
-    gauge->now++;
     FOR_EACH_OPERAND(instruction, operand) {
         words += operand->size;
         flags |= operand->flags;
         if (is_virtual_result(operand))
             pass_result(gauge, operand);
-        else if (is_virtual(operand))
-            born += (uint64_t)pass_source(gauge, operand) << gauge->banks[operand->id] * BORN_BITS;
     }
+    gauge->demand.widest = MAX(gauge->demand.widest, words);
     check_room(gauge, instruction, words);
-    for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
-        gauge->live.units[bank] += born >> bank * BORN_BITS & low_bits(BORN_BITS);
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (is_virtual_source(operand))
+            gauge->live.units[gauge->banks[operand->id]] += pass_source(gauge, operand);
+    }
     if (flags & CGEN_OPERAND_CLOBBER && !is_pseudo(instruction))
         gauge->demand.has_call |= operation_has_trait(gauge->machine->compilation->target,
                                                       instruction->operation, CGEN_TRAIT_CALL);
@@ -190,6 +187,32 @@ static void pass_instruction(Gauge *gauge, const MachineInstruction *instruction
         tie_if_possible(gauge->machine, instruction);
     if (flags & (CGEN_OPERAND_EARLY | CGEN_OPERAND_TIED))
         count_early_results(gauge, instruction);
+}
+
+/* The same for a plain instruction, where there is room for it beyond doubt. */
+static inline void pass_plain_instruction(Gauge *gauge, const MachineInstruction *instruction) {
+    uint32_t *since = gauge->since, start = gauge->start, now = gauge->now;
+    const uint8_t *banks = gauge->banks;
+    FOR_EACH_OPERAND(instruction, operand) {
+        Unit unit = operand->id;
+        if (is_lone_source(operand)) {
+            if (since[unit] < start) {
+                since[unit] = now;
+                gauge->live.units[banks[unit]]++;
+            }
+            set_dying(operand, since[unit] == now);
+        } else if (is_lone_result(operand)) {
+            uint32_t is_dead = since[unit] < start, live = gauge->live.units[banks[unit]] + is_dead;
+            since[unit] = 0;
+            set_dying(operand, is_dead);
+            raise_peak(gauge, banks[unit], live);
+            gauge->live.units[banks[unit]] = live - 1;
+        } else if (is_virtual_result(operand)) {
+            pass_result(gauge, operand);
+        } else if (is_virtual(operand)) {
+            gauge->live.units[banks[unit]] += pass_source(gauge, operand);
+        }
+    }
 }
 
 /* Phis are defined all at once, so a dead one counts too. */
@@ -228,7 +251,8 @@ void measure_block(MachineFunction *machine, uint32_t number) {
                    .banks = machine->unit_banks.items,
                    .since = allocation->live_since.items,
                    .start = allocation->clock + 1,
-                   .now = allocation->clock + 1};
+                   .now = allocation->clock + 1,
+                   .demand.widest = block->code.count ? PLAIN_WORDS : 0};
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
         gauge.limits.units[bank] =
             allocation->capacity.units[bank] ? allocation->capacity.units[bank] : UINT32_MAX;
@@ -240,8 +264,17 @@ void measure_block(MachineFunction *machine, uint32_t number) {
             since[live_out.items[index]] = start;
     }
     uint32_t phi_count = count_phis(block);
-    for (uint32_t index = block->code.count; index-- > phi_count;)
-        pass_instruction(&gauge, &block->code.items[index]);
+    for (uint32_t index = block->code.count; index-- > phi_count;) {
+        const MachineInstruction *instruction = &block->code.items[index];
+
+        gauge.now++;
+        if (instruction->flags & INSTRUCTION_PLAIN && (gauge.room -= PLAIN_WORDS) >= 0) {
+
+            pass_plain_instruction(&gauge, instruction);
+        } else {
+            pass_instruction(&gauge, instruction);
+        }
+    }
     pass_phis(&gauge, block->code.items, phi_count);
     allocation->blocks[number] = gauge.demand;
     allocation->knows_total = false;

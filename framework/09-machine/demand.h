@@ -82,6 +82,15 @@ static inline uint32_t dying_units(const Operand *operand) {
     return (uint32_t)((uint64_t)operand->value >> 32);
 }
 
+/* These two write their half of the value alone. */
+static inline void fix_operand(Operand *operand, uint32_t number) {
+    memcpy(&operand->value, &(uint32_t){number + 1}, sizeof number);
+}
+
+static inline void set_dying(Operand *operand, uint32_t units) {
+    memcpy((char *)&operand->value + sizeof units, &units, sizeof units);
+}
+
 static inline bool dies_wholly(const Operand *operand) {
     return dying_units(operand) == (uint32_t)((UINT64_C(1) << operand->size) - 1);
 }

@@ -71,7 +71,7 @@ static void note_phi_sources(Analysis *analysis, const MachineBlock *block,
 }
 
 /* No instruction but a phi reads what it defines, so the order of the operands does not matter. */
-static inline void note_operand(Analysis *analysis, uint32_t block, const Operand *operand) {
+OUT_OF_LINE static void note_operand(Analysis *analysis, uint32_t block, const Operand *operand) {
     bool is_result = operand->flags & CGEN_OPERAND_DEFINE;
     for (Unit unit = operand->id, end = unit + operand->size; unit < end; unit++) {
         UnitNotes *notes = &analysis->units[unit];
@@ -85,15 +85,19 @@ static inline void note_operand(Analysis *analysis, uint32_t block, const Operan
 
 static void scan_block(Analysis *analysis, uint32_t number) {
     const MachineBlock *block = &analysis->machine->blocks.items[number];
-    for (uint32_t index = 0; index < block->code.count; index++) {
-        const MachineInstruction *instruction = &block->code.items[index];
+    UnitNotes *units = analysis->units;
+    FOR_EACH_INSTRUCTION(block->code, instruction) {
         if (is_phi(instruction)) {
             note_phi_sources(analysis, block, instruction);
             note_operand(analysis, number, instruction->operands);
             continue;
         }
         FOR_EACH_OPERAND(instruction, operand) {
-            if (is_virtual(operand))
+            if (is_lone_source(operand) && units[operand->id].seen == number + 1)
+                continue;
+            if (is_lone_result(operand) && !units[operand->id].home)
+                units[operand->id].home = units[operand->id].seen = number + 1;
+            else if (is_virtual(operand))
                 note_operand(analysis, number, operand);
         }
     }

@@ -61,6 +61,14 @@ static inline bool is_virtual_source(const Operand *operand) {
     return is_virtual(operand) && !(operand->flags & CGEN_OPERAND_DEFINE);
 }
 
+static inline bool is_lone_result(const Operand *operand) {
+    return is_lone(operand, CGEN_OPERAND_VIRTUAL, CGEN_OPERAND_DEFINE);
+}
+
+static inline bool is_lone_source(const Operand *operand) {
+    return is_lone(operand, CGEN_OPERAND_VIRTUAL, 0);
+}
+
 static inline bool is_phi(const MachineInstruction *instruction) {
     return instruction->operation == CGEN_PSEUDO_PHI;
 }

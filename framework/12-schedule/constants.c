@@ -48,7 +48,7 @@ static void add_setting(Constants *constants, const Ids *table, uint32_t block,
 
 static void note_bonds(Constants *constants, const MachineInstruction *instruction) {
     FOR_EACH_OPERAND(instruction, operand) {
-        if (!is_virtual(operand))
+        if (!is_virtual(operand) || (operand->size == 1 && instruction->flags & INSTRUCTION_PLAIN))
             continue;
         uint32_t bonds =
             (operand->size > 1 ? BOUND_IN_TUPLE : 0) |

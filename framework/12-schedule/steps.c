@@ -122,6 +122,19 @@ uint32_t latency_of(const MachineFunction *machine, const MachineInstruction *in
     return 1;
 }
 
+/* Notes fixed operands, and returns whether any other is a lasting write. */
+static bool survey_operands(const MachineFunction *machine, Step *step,
+                            const MachineInstruction *instruction) {
+    bool lasts = false;
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (is_virtual(operand))
+            step->has_fixed_operand |= is_fixed(operand);
+        else if (destroys_registers(operand))
+            lasts |= is_lasting(machine, operand->id);
+    }
+    return lasts;
+}
+
 static void add_to_step(const MachineFunction *machine, Step *step,
                         MachineInstruction *instruction) {
     StepKind kind =
@@ -131,12 +144,8 @@ static void add_to_step(const MachineFunction *machine, Step *step,
     if (instruction->flags & CGEN_INSTRUCTION_BARRIER || is_phi(instruction) ||
         (instruction->operation == CGEN_PSEUDO_MARK && instruction->operand_count))
         kind = STEP_BARRIER;
-    FOR_EACH_OPERAND(instruction, operand) {
-        if (is_virtual(operand))
-            step->has_fixed_operand |= is_fixed(operand);
-        else if (destroys_registers(operand) && is_lasting(machine, operand->id))
-            kind = STEP_BARRIER;
-    }
+    if (!(instruction->flags & INSTRUCTION_PLAIN) && survey_operands(machine, step, instruction))
+        kind = STEP_BARRIER;
     /* Two accesses in one step are not told apart. */
     if (kind == STEP_LOAD && step->kind == STEP_LOAD)
         kind = STEP_STORE;

@@ -7,7 +7,7 @@
 #include "13-allocate/check.h"
 #include "13-allocate/reloads.h"
 
-enum { PAIR_REACH = 8, MOST_PROVISIONAL = 64 };
+enum { PAIR_REACH = 8 };
 
 #define NOT_FIXED UINT32_MAX
 
@@ -92,25 +92,18 @@ static inline void vacate_dying(Assigner *assigner, const Operand *operand) {
         vacate(assigner, operand->id + (uint32_t)__builtin_ctz(dying));
 }
 
-/* Gives an operand its registers, in a way that `undo_results` can take back. */
-static inline void fix_for_now(Assigner *assigner, const MachineInstruction *instruction,
-                               Operand *operand, uint32_t number) {
-    assigner->provisional |= (uint64_t)!is_fixed(operand) << (operand - instruction->operands);
-    fix_operand(operand, number);
-}
-
-/* Gives the sources their registers and vacates the dying ones, for as long as the instruction can
+/* Sets the places of the sources and vacates the dying ones, for as long as the instruction can
  * read them where they are. */
 static bool take_sources_in_place(Assigner *assigner, const MachineInstruction *instruction) {
+    uint16_t *place = assigner->places;
     FOR_EACH_OPERAND(instruction, operand) {
         if (is_virtual_source(operand)) {
-            uint32_t home = assigner->homes[operand->id];
+            *place = assigner->homes[operand->id];
             if ((operand->size > 1 && !lies_in_row(assigner, operand)) ||
-                (is_fixed(operand) && fixed_register(operand) != home) ||
+                (is_fixed(operand) && fixed_register(operand) != *place) ||
                 (operand->flags & CGEN_OPERAND_TIED && !dies_wholly(operand)))
                 return false;
             vacate_dying(assigner, operand);
-            fix_for_now(assigner, instruction, operand, home);
         } else if (operand->flags & CGEN_OPERAND_EARLY) {
             return false;
         } else if (!is_virtual(operand) && operand->flags) {
@@ -118,6 +111,7 @@ static bool take_sources_in_place(Assigner *assigner, const MachineInstruction *
                 destroys_usable(&assigner->machine->allocation->rules.usable, operand))
                 return false;
         }
+        place++;
     }
     return true;
 }
@@ -146,23 +140,28 @@ static bool takes_over_last_source(const Assigner *assigner, const MachineInstru
                                                     end_of_life(&assigner->plan, result->id));
 }
 
-/* Leaves out the bank of an earlier result with which this one could be issued, if others are free.
- */
-static Mask registers_for_pairing(Assigner *assigner, const MachineInstruction *instruction,
-                                  const Operand *result, Mask available) {
+/* An earlier result with which this one could be issued, or 0. Failing one, this is the next's. */
+static inline Unit take_partner(Assigner *assigner, const MachineInstruction *instruction,
+                                const Operand *result) {
+    if (!assigner->makes_pairs || is_pseudo(instruction) ||
+        !operation_pairs(assigner->machine->compilation->target, instruction->operation, true))
+        return 0;
+    Unit single = assigner->single;
+    bool is_partner = single && assigner->now - assigner->single_time <= PAIR_REACH &&
+                      !reads_unit(instruction, single);
+    assigner->single = is_partner ? 0 : result->id;
+    assigner->single_time = assigner->now;
+    return is_partner ? single : 0;
+}
+
+/* Leaves out the bank of a likely partner's result, if others are free. */
+static inline Mask registers_for_pairing(Assigner *assigner, const MachineInstruction *instruction,
+                                         const Operand *result, Mask available) {
     const MachineFunction *machine = assigner->machine;
     uint32_t banks = machine->allocation->rules.pair_banks;
-    if (!banks || is_pseudo(instruction) || !machine->compilation->options.optimisation ||
-        !operation_pairs(machine->compilation->target, instruction->operation, true))
+    Unit single = take_partner(assigner, instruction, result);
+    if (!single)
         return available;
-    Unit single = assigner->single;
-    if (!single || assigner->now - assigner->single_time > PAIR_REACH ||
-        reads_unit(instruction, single)) {
-        assigner->single = result->id;
-        assigner->single_time = assigner->now;
-        return available;
-    }
-    assigner->single = 0;
     Mask others = mask_without(
         mask_and(available, bank_mask(&assigner->plan.cheap, bank_of(machine, result->id))),
         mask_aligned(banks, assigner->homes[single] % banks));
@@ -196,8 +195,7 @@ static uint32_t free_place_for(Assigner *assigner, const MachineInstruction *ins
     return is_piece && planned != NO_REGISTER && place != planned ? NO_REGISTER : place;
 }
 
-/* Takes back the results before `failed` and all that was fixed for now, and brings the dying
- * sources back to life. */
+/* Takes back the results before `failed`, and brings the dying sources back to life. */
 static void undo_results(Assigner *assigner, const MachineInstruction *instruction,
                          const Operand *failed) {
     for (const Operand *result = instruction->operands; result != failed; result++)
@@ -207,14 +205,10 @@ static void undo_results(Assigner *assigner, const MachineInstruction *instructi
         for (uint32_t word = 0; is_virtual_source(source) && word < source->size; word++)
             occupy(assigner, source->id + word, assigner->homes[source->id + word]);
     }
-    for (uint64_t left = assigner->provisional; left; left &= left - 1)
-        fix_operand(&instruction->operands[__builtin_ctzll(left)], NOT_FIXED);
 }
 
 static bool place_without_moves(Assigner *assigner, const MachineInstruction *instruction) {
-    assigner->provisional = 0;
-    if (instruction->operand_count > MOST_PROVISIONAL ||
-        !take_sources_in_place(assigner, instruction)) {
+    if (!take_sources_in_place(assigner, instruction)) {
         undo_results(assigner, instruction, instruction->operands);
         return false;
     }
@@ -226,18 +220,13 @@ static bool place_without_moves(Assigner *assigner, const MachineInstruction *in
             undo_results(assigner, instruction, result);
             return false;
         }
-        fix_for_now(assigner, instruction, result, place);
+        assigner->places[result - instruction->operands] = (uint16_t)place;
         occupy_all(assigner, result, place);
     }
     return true;
 }
 
 static void place_with_moves(Assigner *assigner, const MachineInstruction *instruction) {
-    if (instruction->operand_count > assigner->place_count) {
-        assigner->place_count = 2 * instruction->operand_count;
-        assigner->places =
-            NEW_UNSET(scratch_of(assigner->machine), uint16_t, assigner->place_count);
-    }
     assigner->machine->location = instruction->location;
     arrange(assigner, instruction);
     vacate_dying_sources(assigner, instruction);
@@ -250,10 +239,6 @@ static void place_with_moves(Assigner *assigner, const MachineInstruction *instr
             *operand = register_operand(place, tied_partner(instruction, operand)->size);
             operand->flags = flags;
         }
-    }
-    FOR_EACH_OPERAND(instruction, operand) {
-        if (is_virtual(operand))
-            fix_operand(operand, assigner->places[operand - instruction->operands]);
     }
 }
 
@@ -275,20 +260,67 @@ static void settle(Assigner *assigner, const Operand *result) {
     }
 }
 
-static void assign_instruction(Assigner *assigner, const MachineInstruction *instruction) {
-    bool has_fixed_result = false, has_dead_result = false;
-    FOR_EACH_POSSIBLE_RESULT(instruction, operand) {
-        has_fixed_result |= is_virtual_result(operand) && is_fixed(operand);
-        has_dead_result |= dying_units(operand) != 0;
+/* As `free_place_for`, for a result of one unit that may lie anywhere. */
+static inline uint32_t place_for_lone_result(Assigner *assigner,
+                                             const MachineInstruction *instruction) {
+    uint32_t planned = planned_register(&assigner->plan, instruction->operands->id);
+    if (!is_free(assigner, planned))
+        return free_place_for(assigner, instruction, instruction->operands);
+    take_partner(assigner, instruction, instruction->operands);
+    return planned;
+}
+
+/* Returns false, with nothing changed, if the instruction cannot do without moves. */
+static inline bool assign_plain_instruction(Assigner *assigner,
+                                            const MachineInstruction *instruction) {
+    Operand *result = instruction->operands;
+    bool is_in_place = true;
+    FOR_EACH_OPERAND(instruction, source) {
+        if (!is_virtual_source(source))
+            continue;
+        fix_operand(source, assigner->homes[source->id]);
+        vacate_dying(assigner, source);
+        if (source->size > 1)
+            is_in_place &= lies_in_row(assigner, source);
     }
-    if (!place_without_moves(assigner, instruction))
+    if (is_in_place && (!instruction->operand_count || !is_virtual_result(result)))
+        return true;
+    uint32_t place = !is_in_place        ? NO_REGISTER
+                     : result->size == 1 ? place_for_lone_result(assigner, instruction)
+                                         : free_place_for(assigner, instruction, result);
+    if (place == NO_REGISTER) {
+        undo_results(assigner, instruction, result);
+        FOR_EACH_OPERAND(instruction, operand) {
+            if (is_virtual(operand))
+                fix_operand(operand, NOT_FIXED);
+        }
+        return false;
+    }
+    occupy_all(assigner, result, place);
+    fix_operand(result, place);
+    if (dying_units(result))
+        vacate_dying(assigner, result);
+    return true;
+}
+
+OUT_OF_LINE static void assign_instruction(Assigner *assigner,
+                                           const MachineInstruction *instruction) {
+    if (RARELY(instruction->operand_count > assigner->place_count)) {
+        assigner->place_count = 2 * instruction->operand_count;
+        assigner->places =
+            NEW_UNSET(scratch_of(assigner->machine), uint16_t, assigner->place_count);
+    }
+    if (instruction->flags & INSTRUCTION_PLAIN || !place_without_moves(assigner, instruction))
         place_with_moves(assigner, instruction);
     append(assigner->machine, &assigner->output, instruction);
-    if (!has_dead_result && !has_fixed_result)
-        return;
-    FOR_EACH_POSSIBLE_RESULT(instruction, operand) {
-        if (is_virtual_result(operand))
+    bool has_fixed_result = false;
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (is_virtual_result(operand)) {
+            has_fixed_result |= is_fixed(operand);
             vacate_dying(assigner, operand);
+        }
+        if (is_virtual(operand))
+            fix_operand(operand, assigner->places[operand - instruction->operands]);
     }
     if (!has_fixed_result)
         return;
@@ -305,7 +337,12 @@ static void assign_block(Assigner *assigner, uint32_t number) {
     assigner->output.count = 0;
     for (uint32_t index = phi_count; index < block->code.count; index++) {
         assigner->now++;
-        assign_instruction(assigner, &block->code.items[index]);
+        const MachineInstruction *instruction = &block->code.items[index];
+        if (instruction->flags & INSTRUCTION_PLAIN &&
+            assign_plain_instruction(assigner, instruction))
+            append(assigner->machine, &assigner->output, instruction);
+        else
+            assign_instruction(assigner, instruction);
     }
     assigner->now++;
     if (phi_count + assigner->output.count != block->code.count)
@@ -318,6 +355,8 @@ void assign_registers(Compilation *compilation) {
     Arena *arena = scratch_of(machine);
     Assigner *assigner = NEW(arena, Assigner);
     assigner->machine = machine;
+    assigner->makes_pairs =
+        machine->allocation->rules.pair_banks && compilation->options.optimisation;
     assigner->homes = NEW_ARRAY(arena, uint16_t, machine->unit_banks.count);
     assigner->marks = NEW_ARRAY(arena, uint32_t, machine->unit_banks.count);
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)

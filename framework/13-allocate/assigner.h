@@ -22,13 +22,14 @@ typedef struct Assigner {
     Unit occupants[REGISTER_LIMIT]; /* of the occupied registers */
     uint16_t *places;               /* by operand of the current instruction */
     uint32_t place_count;
-    uint64_t provisional; /* its operands that were not fixed before it was reached */
+
     Borders *borders[EDGE_SET_COUNT];
     uint32_t latest[EDGE_SET_COUNT]; /* the block whose exit the homes now describe */
     /* The latest result that could be half of a pair and has no likely partner yet, and its time.
      */
     Unit single;
     uint32_t single_time;
+    bool makes_pairs;
     Moves moves;
     Code output;
 } Assigner;
@@ -50,10 +51,6 @@ static inline bool is_free(const Assigner *assigner, uint32_t number) {
 static inline Mask free_registers(const Assigner *assigner, uint32_t bank) {
     return mask_without(bank_mask(&assigner->machine->allocation->rules.usable, bank),
                         bank_mask(&assigner->occupied, bank));
-}
-
-static inline void fix_operand(Operand *operand, uint32_t number) {
-    operand->value = (int64_t)((uint64_t)dying_units(operand) << 32 | (number + 1));
 }
 
 /* In assign.c. */

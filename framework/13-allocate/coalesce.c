@@ -77,7 +77,9 @@ static void join_names(Coalescer *coalescer, const MachineInstruction *copy) {
 
 static void note_tuples(Coalescer *coalescer, const MachineInstruction *instruction) {
     FOR_EACH_POSSIBLE_RESULT(instruction, operand) {
-        if (!is_virtual_result(operand))
+        if (is_lone_result(operand))
+            coalescer->names[operand->id] = (UnitName){.size = 1};
+        if (is_lone_result(operand) || !is_virtual_result(operand))
             continue;
         if (operand->size > TUPLE_LIMIT)
             fail(coalescer->machine->compilation, instruction->location,
@@ -92,11 +94,22 @@ static void note_tuples(Coalescer *coalescer, const MachineInstruction *instruct
     }
 }
 
-static void resolve_operands(const Coalescer *coalescer, const MachineInstruction *instruction) {
+static inline void resolve_operands(const Coalescer *coalescer, MachineInstruction *instruction) {
+    const UnitName *names = coalescer->names;
+    uint32_t words = 0, marks = 0, allowed = CGEN_OPERAND_DEFINE;
     FOR_EACH_OPERAND(instruction, operand) {
-        if (is_virtual(operand) && coalescer->names[operand->id].renamed)
-            operand->id = resolve(coalescer, operand->id);
+        words += operand->size;
+        if (is_virtual(operand)) {
+            marks |= (operand->flags & ~allowed) | is_fixed(operand);
+            if (names[operand->id].renamed)
+                operand->id = resolve(coalescer, operand->id);
+        } else {
+            marks |= operand->flags;
+        }
+        allowed = 0;
     }
+    if (!marks && words <= PLAIN_WORDS)
+        instruction->flags |= INSTRUCTION_PLAIN;
 }
 
 static void split_phi(Coalescer *coalescer, const MachineInstruction *phi) {
@@ -137,7 +150,7 @@ static bool copies_to_units(const MachineInstruction *instruction) {
 static void rewrite_block(Coalescer *coalescer, MachineBlock *block) {
     coalescer->output.count = 0;
     for (uint32_t index = 0; index < block->code.count; index++) {
-        const MachineInstruction *instruction = &block->code.items[index];
+        MachineInstruction *instruction = &block->code.items[index];
         resolve_operands(coalescer, instruction);
         if (is_phi(instruction))
             split_phi(coalescer, instruction);

@@ -44,7 +44,7 @@ static Operand as_registers(Operand operand) {
 }
 
 static void overwrite(Expander *expander, const Operand *registers) {
-    for (uint32_t number = registers->id; number < registers->id + registers->size; number++)
+    for (uint32_t number = registers->id, end = number + registers->size; number != end; number++)
         expander->contents[number] = (Content){.number = expander->next_number++};
 }
 
@@ -143,9 +143,20 @@ static bool can_discard(const MachineFunction *machine, const MachineInstruction
     const Target *target = machine->compilation->target;
     uint32_t discard = machine->allocation->rules.discard_register;
     return discard && is_virtual_result(operand) && dies_wholly(operand) &&
-           operand != instruction->operands && is_mask_operand(machine, instruction, operand) &&
+           is_mask_operand(machine, instruction, operand) &&
            instruction->operand_count ==
                target_operation(target, instruction->operation)->operand_count;
+}
+
+static inline void expand_result(Expander *expander, const MachineInstruction *instruction,
+                                 Operand *result) {
+    bool is_discarded =
+        result != instruction->operands && can_discard(expander->machine, instruction, result);
+    make_registers(result);
+    if (is_discarded)
+        result->id = expander->machine->allocation->rules.discard_register;
+    if (result->kind == CGEN_OPERAND_REGISTER)
+        overwrite(expander, result);
 }
 
 static void expand_other(Expander *expander, const MachineInstruction *instruction) {
@@ -153,14 +164,12 @@ static void expand_other(Expander *expander, const MachineInstruction *instructi
     if (expander->batch.operation)
         flush(expander);
     FOR_EACH_OPERAND(instruction, operand) {
-        bool is_result = operand->flags & (CGEN_OPERAND_DEFINE | CGEN_OPERAND_CLOBBER);
-        bool is_discarded = is_result && can_discard(machine, instruction, operand);
-        make_registers(operand);
-        if (is_discarded)
-            operand->id = machine->allocation->rules.discard_register;
-        if (is_result && operand->kind == CGEN_OPERAND_REGISTER)
-            overwrite(expander, operand);
+        if (!(operand->flags & (CGEN_OPERAND_DEFINE | CGEN_OPERAND_CLOBBER)))
+            make_registers(operand);
+        else
+            expand_result(expander, instruction, operand);
     }
+
     const Operand *operands = instruction->operands;
     if (instruction->operation == PSEUDO_SWAP)
         expander->hooks->swap(expander->context, register_operand(operands[0].id, 1),

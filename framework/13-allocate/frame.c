@@ -2,13 +2,17 @@
 
 #include "01-target/target.h"
 #include "03-ir/function.h"
+#include "09-machine/demand.h"
 
 #include <cgen/memory.h>
 
 static void add_operands(const Target *target, const MachineInstruction *instruction,
                          CgenRegisterUse *use) {
-    for (uint32_t index = 0; index < instruction->operand_count; index++) {
-        const Operand *operand = &instruction->operands[index];
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (is_lone(operand, CGEN_OPERAND_REGISTER, 0)) {
+            set_add(&use->named, operand->id);
+            continue;
+        }
         if (operand->kind != CGEN_OPERAND_REGISTER)
             continue;
         if (operand->flags & (CGEN_OPERAND_DEFINE | CGEN_OPERAND_CLOBBER))

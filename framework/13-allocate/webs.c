@@ -94,8 +94,8 @@ static void shadow_dead_words(const Finder *finder, const MachineInstruction *in
             MIN(finder->now + LOAD_SHADOW, finder->block_end);
 }
 
-static void pass_result(Finder *finder, const MachineInstruction *instruction,
-                        const Operand *result) {
+OUT_OF_LINE static void pass_result(Finder *finder, const MachineInstruction *instruction,
+                                    const Operand *result) {
     bool is_early = result->flags & CGEN_OPERAND_EARLY;
     const Operand *source =
         result->flags & CGEN_OPERAND_TIED ? tied_partner(instruction, result) : NULL;
@@ -116,15 +116,39 @@ static void pass_result(Finder *finder, const MachineInstruction *instruction,
         note_wishes(finder, result, is_mask);
 }
 
-static void pass_instruction(Finder *finder, const MachineInstruction *instruction) {
+/* A use that is not the last need not be noted: the span's end is yet to come. */
+static inline void pass_source(Finder *finder, const Operand *source) {
+    for (uint32_t dying = dying_units(source); dying; dying &= dying - 1)
+        extend_span(finder, source->id + (uint32_t)__builtin_ctz(dying), finder->now);
+    if (source->size > 1 || is_fixed(source))
+        note_wishes(finder, source, false);
+}
+
+static inline void pass_plain_instruction(Finder *finder, const MachineInstruction *instruction) {
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (is_lone_source(operand)) {
+            if (dying_units(operand))
+                extend_span(finder, operand->id, finder->now);
+        } else if (is_virtual_source(operand)) {
+            pass_source(finder, operand);
+        }
+    }
+    const Operand *result = instruction->operands;
+    if (!instruction->operand_count || !is_virtual_result(result))
+        return;
+    if (result->size == 1 && !dying_units(result) &&
+        !is_mask_operand(finder->machine, instruction, result))
+        open_span(finder, result->id, finder->now);
+    else
+        pass_result(finder, instruction, result);
+}
+
+OUT_OF_LINE static void pass_instruction(Finder *finder, const MachineInstruction *instruction) {
     const RegisterSet *usable = &finder->machine->allocation->rules.usable;
     bool clobbers = false;
     FOR_EACH_OPERAND(instruction, operand) {
         if (is_virtual_source(operand)) {
-            for (uint32_t word = 0; word < operand->size; word++)
-                extend_span(finder, operand->id + word, finder->now);
-            if (operand->size > 1 || is_fixed(operand))
-                note_wishes(finder, operand, false);
+            pass_source(finder, operand);
         } else if (destroys_usable(usable, operand)) {
             PUSH(finder->arena, finder->result.clobbers,
                  (FixedUse){finder->now, (uint16_t)operand->id, operand->size});
@@ -137,8 +161,6 @@ static void pass_instruction(Finder *finder, const MachineInstruction *instructi
         if (is_virtual_result(operand))
             pass_result(finder, instruction, operand);
     }
-    if (is_unit_copy(instruction))
-        add_affinity(finder, &instruction->operands[0], &instruction->operands[1]);
 }
 
 /* Ends the spans of what the previous block left alive. */
@@ -187,14 +209,18 @@ static void pass_block(Finder *finder, uint32_t number) {
     finder->depth = MIN(block->loop_depth, DEPTH_LIMIT);
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT && has_edges(block, edges); edges++)
         begin_block(finder, number, edges);
-    for (uint32_t index = 0; index < block->code.count; index++) {
-        const MachineInstruction *instruction = &block->code.items[index];
+    FOR_EACH_INSTRUCTION(block->code, instruction) {
         if (is_phi(instruction)) {
             open_span(finder, instruction->operands[0].id, finder->now);
-        } else {
-            finder->now++;
-            pass_instruction(finder, instruction);
+            continue;
         }
+        finder->now++;
+        if (instruction->flags & INSTRUCTION_PLAIN)
+            pass_plain_instruction(finder, instruction);
+        else
+            pass_instruction(finder, instruction);
+        if (is_unit_copy(instruction))
+            add_affinity(finder, &instruction->operands[0], &instruction->operands[1]);
     }
     finder->now++;
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT && has_edges(block, edges); edges++)
