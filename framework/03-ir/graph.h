@@ -41,6 +41,15 @@ static inline bool graph_loop_contains(const Graph *graph, Block header, Block b
     return loop == header;
 }
 
+/* The reachable blocks in a preorder of the dominator tree. */
+static inline Block *dominator_preorder(const Graph *graph, Arena *arena) {
+    Block *order = NEW_UNSET(arena, Block, graph->order.count);
+    for (uint32_t position = 0; position < graph->order.count; position++)
+        order[graph->blocks[graph->order.items[position]].tree_start] =
+            graph->order.items[position];
+    return order;
+}
+
 /* Removes the blocks that the graph does not reach, and their operands of phis. */
 void remove_unreachable_blocks(Function *function, const Graph *graph);
 

@@ -8,30 +8,39 @@
 typedef struct Flow {
     const Function *function;
     const Graph *graph;
-    uint64_t *passed; /* the values that the walk has passed */
-    uint32_t *claim;  /* by Block: the phi that has yet to name it */
+    /* By Value, once the walk has passed it: where its block's subtree ends. As the walk is in
+     * preorder, it is available in any block that starts before that. */
+    uint32_t *reaches;
+    uint32_t *claim; /* by Block: the phi that has yet to name it */
 } Flow;
 
 static bool is_available(const Flow *flow, Value value, Block block) {
     const Instruction *instruction = instruction_at(flow->function, value);
-    if (!instruction->block)
-        return instruction->node.operation >= CGEN_OP_CONSTANT &&
-               instruction->node.operation <= CGEN_OP_SYMBOL;
-    return bitset_has(flow->passed, value) &&
+    if (!instruction->block) {
+        bool is_constant = instruction->node.operation >= CGEN_OP_CONSTANT &&
+                           instruction->node.operation <= CGEN_OP_SYMBOL;
+        flow->reaches[value] = is_constant ? UINT32_MAX : 0;
+        return is_constant;
+    }
+    return flow->reaches[value] &&
            (instruction->block == block || graph_dominates(flow->graph, instruction->block, block));
 }
 
 /* A phi's operands are checked when the walk has passed all values. */
 static Fault check_uses(const Flow *flow, Block block) {
     const Function *function = flow->function;
+    const GraphBlock *place = &flow->graph->blocks[block];
     FOR_EACH_VALUE(function, block, value) {
         const Node *node = node_at(function, value);
-        for (uint32_t index = 0; index < node->operand_count; index++) {
-            Value operand = node->operands[index] = value_resolve(function, node->operands[index]);
-            if (node->operation != CGEN_OP_PHI && !is_available(flow, operand, block))
+        for (Value *operand = node->operands, *end = operand + node->operand_count; operand != end;
+             operand++) {
+            if (flow->reaches[*operand] > place->tree_start)
+                continue;
+            *operand = value_resolve(function, *operand);
+            if (node->operation != CGEN_OP_PHI && !is_available(flow, *operand, block))
                 return (Fault){value, "an operand is not defined on every path to this use"};
         }
-        bitset_add(flow->passed, value);
+        flow->reaches[value] = place->tree_end;
     }
     return (Fault){0};
 }
@@ -72,11 +81,12 @@ Fault check_flow(const Function *function, const Graph *graph) {
         return (Fault){terminator_of(function, to_entry->items[0]),
                        "no branch may lead to the entry block"};
     Arena *scratch = &function->compilation->scratch;
-    Flow flow = {function, graph, bitset_new(scratch, function->values.count),
+    Flow flow = {function, graph, NEW_ARRAY(scratch, uint32_t, function->values.count),
                  NEW_ARRAY(scratch, uint32_t, function->blocks.count)};
+    const Block *preorder = dominator_preorder(graph, scratch);
     Fault fault = {0};
     for (uint32_t index = 0; index < graph->order.count && !fault.value; index++)
-        fault = check_uses(&flow, graph->order.items[index]);
+        fault = check_uses(&flow, preorder[index]);
     for (uint32_t index = 0; index < graph->order.count && !fault.value; index++)
         fault = check_phis(&flow, graph->order.items[index]);
     return fault;

@@ -32,15 +32,6 @@ void move_values(Function *function, const Graph *graph);
 /* Turns products of a loop's counters into counters. What they replace is left to be removed. */
 bool reduce_inductions(Function *function, const Graph *graph);
 
-/* The reachable blocks in a preorder of the dominator tree. */
-static inline Block *dominator_preorder(const Graph *graph, Arena *arena) {
-    Block *order = NEW_UNSET(arena, Block, graph->order.count);
-    for (uint32_t position = 0; position < graph->order.count; position++)
-        order[graph->blocks[graph->order.items[position]].tree_start] =
-            graph->order.items[position];
-    return order;
-}
-
 static inline Arena *scratch_of(const Function *function) {
     return &function->compilation->scratch;
 }

@@ -31,10 +31,15 @@ static bool is_arithmetic(uint32_t operation) {
            operation == CGEN_OP_SELECT || operation == CGEN_OP_POINTER_ADD;
 }
 
-static bool is_legal_as_it_is(Legaliser *self, const Node *node) {
+static inline bool is_legal_as_it_is(Legaliser *self, const Node *node) {
     uint32_t operation = node->operation;
-    if (!is_legal(self, operation, node->type, type_at(self, node->operands[0])))
-        return false;
+    Type operand = type_at(self, node->operands[0]);
+    LegalTypes *known = &self->legal_types[operation];
+    if (known->result != node->type || known->operand != operand || !operand) {
+        if (!is_legal(self, operation, node->type, operand))
+            return false;
+        *known = (LegalTypes){node->type, operand};
+    }
     /* A scalar count has to be a word. */
     return !(is_shift(operation) || operation == CGEN_OP_LDEXP) || type_is_vector(node->type) ||
            type_at(self, node->operands[1]) == CGEN_I32;

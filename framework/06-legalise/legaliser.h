@@ -38,6 +38,10 @@ typedef struct Quotient {
     Value value;
 } Quotient;
 
+typedef struct LegalTypes {
+    Type result, operand;
+} LegalTypes;
+
 typedef struct Legaliser {
     CgenIrServices services; /* first, so that a hook's context leads back here */
     Compilation *compilation;
@@ -49,6 +53,7 @@ typedef struct Legaliser {
     ARRAY(OpenPhi) phis;
     Value result_address; /* of a result that does not fit in registers; else 0 */
     Quotient quotient;    /* the latest that `divide_by_size` made */
+    LegalTypes legal_types[CGEN_OP_IS_FPCLASS + 1]; /* by operator: the latest that were found so */
     bool is_dividing_in_full;
     uint32_t depth; /* of expansions that are building their results */
 } Legaliser;

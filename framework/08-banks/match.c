@@ -55,36 +55,8 @@ static bool meets_condition(const Matcher *matcher, const Match *match,
     }
 }
 
-static bool has_shape(const Node *node, const CgenPatternNode *wanted) {
-    return (!wanted->type || wanted->type == node->type) &&
-           (node->detail.bits & wanted->detail_mask) == wanted->detail &&
-           (node->flags & wanted->flags_mask) == wanted->flags;
-}
-
-static bool may_fold(const Matcher *matcher, const CgenPatternNode *wanted, Value value,
-                     Value user) {
-    const Instruction *instruction = instruction_at(matcher->function, value);
-    if (instruction->node.operation != wanted->operation)
-        return false;
-    return !instruction->block ||
-           (matcher->use_counts && (wanted->is_shared || matcher->use_counts[value] == 1) &&
-            instruction->block == instruction_at(matcher->function, user)->block);
-}
-
-/* Conditions cost the most, so they wait until the whole shape is right. */
-static bool matches(const Matcher *matcher, Match *match, const CgenPatternNode *nodes,
-                    uint32_t count) {
-    for (uint32_t index = 1; index < count; index++) {
-        const CgenPatternNode *wanted = &nodes[index];
-        Value user = match->values[wanted->parent];
-        const Node *parent = node_at(matcher->function, user);
-        if (wanted->operand >= parent->operand_count)
-            return false;
-        Value value = match->values[index] = parent->operands[wanted->operand];
-        if ((wanted->operation && !may_fold(matcher, wanted, value, user)) ||
-            !has_shape(node_at(matcher->function, value), wanted))
-            return false;
-    }
+OUT_OF_LINE static bool meets_conditions(const Matcher *matcher, const Match *match,
+                                         const CgenPatternNode *nodes, uint32_t count) {
     for (uint32_t index = 0; index < count; index++)
         if (nodes[index].condition &&
             !meets_condition(matcher, match, &nodes[index], match->values[index]))
@@ -92,13 +64,50 @@ static bool matches(const Matcher *matcher, Match *match, const CgenPatternNode 
     return true;
 }
 
+static bool has_shape(const Node *node, const CgenPatternNode *wanted) {
+    return (!wanted->type || wanted->type == node->type) &&
+           (node->detail.bits & wanted->detail_mask) == wanted->detail &&
+           (node->flags & wanted->flags_mask) == wanted->flags;
+}
+
+static bool may_fold(const Matcher *matcher, const CgenPatternNode *wanted, Value value,
+                     const Instruction *user) {
+    const Instruction *instruction = instruction_at(matcher->function, value);
+    if (instruction->node.operation != wanted->operation)
+        return false;
+    return !instruction->block ||
+           (matcher->use_counts && (wanted->is_shared || matcher->use_counts[value] == 1) &&
+            instruction->block == user->block);
+}
+
+/* Conditions cost the most, so they wait until the whole shape is right. */
+static bool matches(const Matcher *matcher, Match *match, const CgenPatternNode *nodes,
+                    uint32_t count) {
+    const Instruction *values = matcher->function->values.items;
+    uint32_t conditions = nodes->condition;
+    for (uint32_t index = 1; index < count; index++) {
+        const CgenPatternNode *wanted = &nodes[index];
+        const Instruction *user = &values[match->values[wanted->parent]];
+        if (wanted->operand >= user->node.operand_count)
+            return false;
+        Value value = match->values[index] = user->node.operands[wanted->operand];
+        if (wanted->operation
+                ? !may_fold(matcher, wanted, value, user) || !has_shape(&values[value].node, wanted)
+                : (wanted->type | wanted->flags_mask) && !has_shape(&values[value].node, wanted))
+            return false;
+        conditions |= wanted->condition;
+    }
+    return !conditions || meets_conditions(matcher, match, nodes, count);
+}
+
 bool match_next(const Matcher *matcher, Match *match) {
     const Target *target = matcher->target;
     const CgenPatternNode *nodes =
         TARGET_RECORDS(target, CgenPatternNode, CGEN_SECTION_PATTERN_NODES);
     const Node *root = node_at(matcher->function, match->values[0]);
-    for (const CgenPattern *pattern = match->next; pattern < match->end; pattern++) {
-        if ((match->outline & pattern->outline_mask) == pattern->outline &&
+    uint32_t outline = match->outline;
+    for (const CgenPattern *pattern = match->next, *end = match->end; pattern != end; pattern++) {
+        if ((outline & pattern->outline_mask) == pattern->outline &&
             target->holds[pattern->requirement] && has_shape(root, &nodes[pattern->first_node]) &&
             matches(matcher, match, &nodes[pattern->first_node], pattern->node_count)) {
             match->pattern = pattern;

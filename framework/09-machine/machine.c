@@ -10,22 +10,12 @@ MachineFunction *machine_new(Compilation *compilation) {
     return machine;
 }
 
-Unit machine_new_units(MachineFunction *machine, uint32_t bank, uint32_t count) {
-    enum { AT_ONCE = 16 }; /* a fixed length is one store */
-    Unit first = machine->unit_banks.count;
-    RESERVE(machine->arena, machine->unit_banks, first + count + AT_ONCE);
-    machine->unit_banks.count += count;
-    for (uint32_t done = 0; done < count; done += AT_ONCE)
-        memset(machine->unit_banks.items + first + done, (int)bank, AT_ONCE);
-    return first;
-}
-
 /* Gives the instruction operands of its own, with the flags that the description gives them. */
 static void copy_operands(MachineFunction *machine, MachineInstruction *instruction) {
     const Operand *given = instruction->operands;
     Operand *operands = NEW_UNSET(machine->arena, Operand, instruction->operand_count);
     const CgenOperandInfo *infos = NULL;
-    uint32_t described = 0, later_flags = 0, count = instruction->operand_count;
+    uint32_t described = 0, results = 0, count = instruction->operand_count;
     if (!is_pseudo(instruction)) {
         const Target *target = machine->compilation->target;
         infos = operation_operands(target, instruction->operation);
@@ -34,17 +24,20 @@ static void copy_operands(MachineFunction *machine, MachineInstruction *instruct
             fail(machine->compilation, machine->location, "'%s' was given %u of its %u operands",
                  operation_name(target, instruction->operation), count, described);
     }
-    for (uint32_t index = 0; index < count; index++) {
-        uint8_t flags = given[index].flags | (index < described ? infos[index].flags : 0);
+    for (uint32_t index = 0; index < described; index++) {
         operands[index] = given[index];
-        operands[index].flags = flags;
-        later_flags |= index ? flags : 0;
+        results += (operands[index].flags |= infos[index].flags) & CGEN_OPERAND_DEFINE;
     }
+    for (uint32_t index = described; index < count; index++) {
+        operands[index] = given[index];
+        results += given[index].flags & CGEN_OPERAND_DEFINE;
+    }
+    bool has_lone_result = count && results == (operands[0].flags & CGEN_OPERAND_DEFINE);
     if (instruction->operation == CGEN_PSEUDO_COPY || instruction->operation == CGEN_PSEUDO_PHI)
         operands[0].flags |= CGEN_OPERAND_DEFINE;
     instruction->operands = operands;
     instruction->flags &= ~INSTRUCTION_LONE_RESULT;
-    if (count && !(later_flags & CGEN_OPERAND_DEFINE))
+    if (has_lone_result)
         instruction->flags |= INSTRUCTION_LONE_RESULT;
 }
 

@@ -77,6 +77,8 @@ void list_step_operators(Selector *selector) {
     memset(selector->may_be_step, !listed, sizeof selector->may_be_step);
     for (; listed && *listed; listed++)
         selector->may_be_step[MIN(*listed, CGEN_OP_INTRINSIC)] = true;
+    /* A step may lie behind a modifier. */
+    selector->may_be_step[CGEN_OP_FNEG] = selector->may_be_step[CGEN_OP_FABS] = true;
 }
 
 void absorb_steps(Selector *selector, Draft *draft, Value user) {
@@ -86,9 +88,9 @@ void absorb_steps(Selector *selector, Draft *draft, Value user) {
     uint32_t end = target_operation(selector->target, draft->operation)->operand_count;
     for (uint32_t position = first; position < end; position++) {
         const Instruction *source = instruction_at(function, draft->values[position]);
-        if (!selector->may_be_step[MIN(source->node.operation, CGEN_OP_INTRINSIC)] ||
+        if (!may_be_step(selector, &source->node) ||
             source->block != instruction_at(function, user)->block ||
-            source->node.bank != CGEN_BANK_VECTOR || draft->operands[position].size)
+            draft->operands[position].size)
             continue;
         CgenSourceStep steps[CGEN_MAX_SOURCE_STEPS];
         uint32_t count = compilation->family->selection->steps(

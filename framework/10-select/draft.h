@@ -14,6 +14,13 @@ typedef struct Draft {
 } Draft;
 
 void list_step_operators(Selector *selector);
+
+static inline bool may_be_step(const Selector *selector, const Node *node) {
+    return selector->may_be_step[node->operation < CGEN_OP_INTRINSIC ? node->operation
+                                                                     : CGEN_OP_INTRINSIC] &&
+           node->bank == CGEN_BANK_VECTOR;
+}
+
 /* Lets the instruction, which computes `user`, do by itself what it can of its sources' work. */
 void absorb_steps(Selector *selector, Draft *draft, Value user);
 

@@ -61,6 +61,13 @@ static Operand moved_source(Fitter *fitter, Operand source, uint32_t bank, uint1
     return move->moved;
 }
 
+static uint32_t first_mention(const Operand *operands, Unit unit) {
+    uint32_t index = 0;
+    while (operands[index].id != unit || operands[index].kind != CGEN_OPERAND_VIRTUAL)
+        index++;
+    return index;
+}
+
 /* A hash of all that a form can see. Of a unit that is its bank, and of a scalar one also which
  * others it equals. */
 static uint64_t fingerprint(const Selector *selector, const MachineInstruction *instruction) {
@@ -68,18 +75,16 @@ static uint64_t fingerprint(const Selector *selector, const MachineInstruction *
     const uint8_t *banks = selector->machine->unit_banks.items;
     const Operand *operands = instruction->operands;
     uint64_t hash = (instruction->operation + UINT64_C(1)) * odd;
-    for (uint32_t index = 0; index < instruction->operand_count; index++) {
-        uint32_t head, id = operands[index].id;
-        memcpy(&head, &operands[index], sizeof head);
-        if (operands[index].kind == CGEN_OPERAND_VIRTUAL) {
-            uint32_t first = 0;
-            while (banks[id] != selector->target->vector_bank &&
-                   (operands[first].id != id || operands[first].kind != CGEN_OPERAND_VIRTUAL))
-                first++;
-            id = first << 8 | banks[id];
-        }
+    uint32_t vector_bank = selector->target->vector_bank;
+    for (const Operand *operand = operands; operand != operands + instruction->operand_count;
+         operand++) {
+        uint32_t head, id = operand->id;
+        memcpy(&head, operand, sizeof head);
+        if (operand->kind != CGEN_OPERAND_VIRTUAL)
+            hash = ((hash ^ hash >> 32) + (uint64_t)operand->value) * odd;
+        else if ((id = banks[id]) != vector_bank)
+            id |= first_mention(operands, operand->id) << 8;
         hash = ((hash ^ hash >> 32) + ((uint64_t)id << 32 | head)) * odd;
-        hash = ((hash ^ hash >> 32) + (uint64_t)operands[index].value) * odd;
     }
     return hash ^ hash >> 32;
 }
@@ -147,8 +152,8 @@ static void move_source(Fitter *fitter, const MachineInstruction *instruction, u
 }
 
 /* Any value will do for an undefined source, and a constant 0 takes no register. */
-static void settle_undefined(Fitter *fitter, const MachineInstruction *instruction,
-                             uint32_t position) {
+OUT_OF_LINE static void settle_undefined(Fitter *fitter, const MachineInstruction *instruction,
+                                         uint32_t position) {
     Operand *operand = &instruction->operands[position];
     if (operand_accepts(fitter->target, instruction->operation, position) & CGEN_ACCEPTS_INLINE)
         *operand = immediate_operand(0, operand->size);
@@ -170,25 +175,21 @@ static void swap_toward_short_form(const Fitter *fitter, MachineInstruction *ins
     instruction->operation = operation->swapped;
 }
 
-typedef struct Survey {
-    bool is_all_per_lane; /* where such registers are taken, so that no form need be looked at */
-    bool has_undefined;
-} Survey;
-
-static Survey survey_operands(const Fitter *fitter, const MachineInstruction *instruction,
-                              uint32_t count) {
+/* The commonest case needs no look at the forms: only per-lane registers, where such are taken. */
+static bool is_all_per_lane(const Fitter *fitter, const MachineInstruction *instruction,
+                            uint32_t count) {
+    if (count != instruction->operand_count)
+        return false;
     const CgenOperandInfo *infos = operation_operands(fitter->target, instruction->operation);
     const uint8_t *banks = fitter->machine->unit_banks.items;
-    uint32_t bank = fitter->target->vector_bank, others = count ^ instruction->operand_count,
-             undefined = 0;
-    for (uint32_t position = 0; position < count; position++) {
-        const Operand *operand = &instruction->operands[position];
-        bool is_unit = operand->kind == CGEN_OPERAND_VIRTUAL;
-        others |= (operand->kind ^ CGEN_OPERAND_VIRTUAL) | operand->modifiers |
-                  (banks[operand->id * is_unit] ^ bank) | (~infos[position].accepts >> bank & 1);
-        undefined |= operand->size * (operand->kind == CGEN_OPERAND_NONE);
+    uint32_t bank = fitter->target->vector_bank, accepts = 1u << bank;
+    for (const Operand *operand = instruction->operands; count--; operand++) {
+        if (operand->kind != CGEN_OPERAND_VIRTUAL || operand->modifiers ||
+            banks[operand->id] != bank)
+            return false;
+        accepts &= infos++->accepts;
     }
-    return (Survey){!others, undefined};
+    return accepts;
 }
 
 /* A tied source is not encoded, so no form objects to its bank. It must be the result's. */
@@ -218,7 +219,8 @@ static Operand move_result(const Fitter *fitter, const MachineInstruction *instr
 }
 
 /* Returns the units that the first result must be copied to, if there are any. */
-static Operand move_misfits(Fitter *fitter, const MachineInstruction *instruction, uint32_t count) {
+OUT_OF_LINE static Operand move_misfits(Fitter *fitter, const MachineInstruction *instruction,
+                                        uint32_t count) {
     Operand wanted = {0};
     for (uint32_t tries = 0;; tries++) {
         int32_t misfit = find_misfit(fitter->selector, instruction);
@@ -241,13 +243,13 @@ static void fit_instruction(Fitter *fitter, MachineInstruction *instruction) {
     uint32_t count = target_operation(fitter->target, instruction->operation)->operand_count;
     Operand *operands = instruction->operands;
     Operand wanted = {0};
-    Survey survey = survey_operands(fitter, instruction, count);
-    if (!survey.is_all_per_lane) {
-        for (uint32_t position = 0; survey.has_undefined && position < count; position++)
+    if (!is_all_per_lane(fitter, instruction, count)) {
+        for (uint32_t position = 0; position < count; position++)
             if (operands[position].kind == CGEN_OPERAND_NONE && operands[position].size)
                 settle_undefined(fitter, instruction, position);
         swap_toward_short_form(fitter, instruction);
-        wanted = move_misfits(fitter, instruction, count);
+        if (find_misfit(fitter->selector, instruction) != OPERANDS_FIT)
+            wanted = move_misfits(fitter, instruction, count);
         if (count)
             fit_tied_source(fitter, instruction, &operands[count - 1]);
     }
@@ -269,7 +271,7 @@ static bool writes_flag(const Fitter *fitter, const MachineInstruction *instruct
 }
 
 /* Whether the glued run that the output ends in starts with the same test, and keeps its flag. */
-static bool repeats_test(const Fitter *fitter, const MachineInstruction *test) {
+OUT_OF_LINE static bool repeats_test(const Fitter *fitter, const MachineInstruction *test) {
     const Code *output = fitter->machine->output;
     uint32_t results = target_operation(fitter->target, test->operation)->result_count;
     for (uint32_t back = 1; back <= output->count && back <= LONGEST_GLUED_RUN; back++) {

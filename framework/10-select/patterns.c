@@ -17,11 +17,13 @@ static Operand words_of(const Expansion *expansion, Operand whole,
                                 : whole;
 }
 
-static Operand expand_result(Expansion *expansion, const CgenPatternOperand *template) {
+static inline Operand expand_result(Expansion *expansion, const CgenPatternOperand *template) {
     Selector *selector = expansion->selector;
     Value root = expansion->match->values[0];
     Operand whole = value_result(selector, root);
-    if (!template->word_count || !selector->homes[root].is_read_whole)
+    if (!template->word_count)
+        return whole;
+    if (!selector->homes[root].is_read_whole)
         return words_of(expansion, whole, template);
     if (!expansion->pieces.size)
         expansion->pieces = virtual_operand(
@@ -55,10 +57,12 @@ static bool takes_modifiers_of(const CgenOperandInfo *info, Type type) {
 }
 
 /* Takes the negations and absolute values off a value, as far as the operand can apply them. */
-static Value fold_modifiers(const Function *function, Value value, const CgenOperandInfo *info,
-                            uint8_t *modifiers) {
-    while (takes_modifiers_of(info, type_of(function, value))) {
-        const Node *node = node_at(function, value);
+static inline Value fold_modifiers(const Function *function, Value value,
+                                   const CgenOperandInfo *info, uint8_t *modifiers) {
+    for (const Node *node; (node = node_at(function, value))->operation == CGEN_OP_FNEG ||
+                           node->operation == CGEN_OP_FABS;) {
+        if (!takes_modifiers_of(info, node->type))
+            break;
         if (node->operation == CGEN_OP_FNEG && info->modifiers & CGEN_MODIFIER_NEGATE)
             *modifiers ^= *modifiers & CGEN_MODIFIER_ABSOLUTE ? 0 : CGEN_MODIFIER_NEGATE;
         else if (node->operation == CGEN_OP_FABS && info->modifiers & CGEN_MODIFIER_ABSOLUTE)
@@ -71,8 +75,8 @@ static Value fold_modifiers(const Function *function, Value value, const CgenOpe
 }
 
 /* `info` is NULL for what is no positional operand of a real operation. */
-static Operand expand_operand(Expansion *expansion, const CgenPatternOperand *template,
-                              const CgenOperandInfo *info) {
+static inline Operand expand_operand(Expansion *expansion, const CgenPatternOperand *template,
+                                     const CgenOperandInfo *info) {
     const Selector *selector = expansion->selector;
     uint32_t size = info ? target_size(selector->target, info->size) : 0;
     Operand operand = {
@@ -109,35 +113,78 @@ static Operand expand_operand(Expansion *expansion, const CgenPatternOperand *te
 static Operand fix_to_register(const Selector *selector, Operand source, uint32_t number) {
     Operand units =
         move_to_bank(selector->machine, source, (uint32_t)register_bank(selector->target, number));
+    units.modifiers = source.modifiers;
     units.value = number + 1;
     units.flags |= CGEN_OPERAND_IMPLICIT;
     return units;
 }
 
-static void draft_instruction(Expansion *expansion, const CgenPatternInstruction *instruction,
-                              const CgenPatternOperand *templates, Draft *draft) {
-    const Selector *selector = expansion->selector;
+static inline Operand finished_source(Selector *selector, Value value, uint32_t first,
+                                      uint32_t count, uint8_t modifiers) {
+    Operand source = value_source(selector, value, first, count);
+    source.modifiers = modifiers;
+    return source;
+}
+
+/* With `defers`, nothing asks for the sources that are values yet. */
+static inline void draft_instruction(Expansion *expansion,
+                                     const CgenPatternInstruction *instruction,
+                                     const CgenPatternOperand *templates, bool defers,
+                                     Draft *draft) {
+    Selector *selector = expansion->selector;
     bool is_real = instruction->operation < CGEN_PSEUDO_FIRST;
     uint32_t positional =
         is_real ? target_operation(selector->target, instruction->operation)->operand_count : 0;
     const CgenOperandInfo *infos =
         is_real ? operation_operands(selector->target, instruction->operation) : NULL;
+    uint32_t count = draft->count = instruction->operand_count;
     draft->operation = instruction->operation;
-    draft->count = instruction->operand_count;
-    for (uint32_t index = 0; index < draft->count; index++) {
+    for (uint32_t index = 0; index < count; index++) {
         const CgenPatternOperand *template = &templates[index];
         const CgenOperandInfo *info = index < positional ? &infos[index] : NULL;
         Operand *operand = &draft->operands[index];
-        Value value =
-            template->kind == CGEN_TEMPLATE_NODE ? expansion->match->values[template->id] : 0;
-        *operand = value ? (Operand){.size = template->word_count,
-                                     .modifiers = template->modifiers,
-                                     .id = template->first_word}
-                         : expand_operand(expansion, template, info);
-        if (value && info && info->modifiers && !template->word_count)
-            value = fold_modifiers(selector->function, value, info, &operand->modifiers);
-        draft->values[index] = value;
+        Value value = 0;
+        if (template->kind == CGEN_TEMPLATE_NODE) {
+            uint8_t modifiers = template->modifiers;
+            value = expansion->match->values[template->id];
+            if (info && info->modifiers && !template->word_count)
+                value = fold_modifiers(selector->function, value, info, &modifiers);
+            *operand = defers ? (Operand){.size = template->word_count,
+                                          .modifiers = modifiers,
+                                          .id = template->first_word}
+                              : finished_source(selector, value, template->first_word,
+                                                template->word_count, modifiers);
+        } else {
+            *operand = expand_operand(expansion, template, info);
+        }
+        if (defers)
+            draft->values[index] = value;
+        else if (template->fixed)
+            *operand = fix_to_register(selector, *operand, template->fixed - 1U);
     }
+}
+
+OUT_OF_LINE static void draft_with_steps(Expansion *expansion,
+                                         const CgenPatternInstruction *instruction,
+                                         const CgenPatternOperand *templates, Draft *draft) {
+    Selector *selector = expansion->selector;
+    draft_instruction(expansion, instruction, templates, true, draft);
+    absorb_steps(selector, draft, expansion->match->values[0]);
+    for (uint32_t index = 0; index < draft->count; index++) {
+        Operand *operand = &draft->operands[index];
+        if (draft->values[index])
+            *operand = finished_source(selector, draft->values[index], operand->id, operand->size,
+                                       operand->modifiers);
+        if (index < instruction->operand_count && templates[index].fixed)
+            *operand = fix_to_register(selector, *operand, templates[index].fixed - 1U);
+    }
+}
+
+static bool may_have_steps(const Selector *selector, const Match *match) {
+    bool may = false;
+    for (uint32_t index = 1; index < match->pattern->node_count; index++)
+        may |= may_be_step(selector, node_at(selector->function, match->values[index]));
+    return may;
 }
 
 /* A temporary that a copy defines is as large as its pieces, in the bank of the pattern's value. */
@@ -162,19 +209,12 @@ static void expand_instruction(Expansion *expansion, const CgenPatternInstructio
         return;
     }
     Draft draft;
-    draft_instruction(expansion, instruction, templates, &draft);
     bool is_copy = instruction->operation == CGEN_PSEUDO_COPY;
-    if (!is_copy && expansion->match->pattern->instruction_count == 1)
-        absorb_steps(selector, &draft, expansion->match->values[0]);
-    for (uint32_t index = 0; index < draft.count; index++) {
-        Operand *operand = &draft.operands[index];
-        uint8_t modifiers = operand->modifiers;
-        if (draft.values[index])
-            *operand = value_source(selector, draft.values[index], operand->id, operand->size);
-        if (index < instruction->operand_count && templates[index].fixed)
-            *operand = fix_to_register(selector, *operand, templates[index].fixed - 1U);
-        operand->modifiers = modifiers;
-    }
+    if (!is_copy && expansion->match->pattern->instruction_count == 1 &&
+        may_have_steps(selector, expansion->match))
+        draft_with_steps(expansion, instruction, templates, &draft);
+    else
+        draft_instruction(expansion, instruction, templates, false, &draft);
     if (is_copy && templates[0].kind == CGEN_TEMPLATE_TEMPORARY)
         define_copied_temporary(expansion, &draft, templates[0].id);
     machine_emit(selector->machine, &(MachineInstruction){.operation = draft.operation,

@@ -29,9 +29,34 @@ typedef struct Selector {
 uint32_t words_in(const Selector *selector, Type type);
 /* The bank of the description that a value lives in. */
 uint32_t bank_of_value(const Selector *selector, Value value);
+void house_value(Selector *selector, Value value);
+Operand traced_source(Selector *selector, Value value, uint32_t first, uint32_t count);
+
+/* Neither a constant nor another name for some words: arithmetic, a load or a call. */
+static inline bool always_computes(uint32_t operation) {
+    return operation > CGEN_OP_BITCAST ||
+           (operation >= CGEN_OP_SELECT && operation < CGEN_OP_COMPOSE);
+}
+
 /* These three are as in abi/cgen/selection.h. */
-Operand value_result(Selector *selector, Value value);
-Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count);
+static inline Operand value_result(Selector *selector, Value value) {
+    const Home *home = &selector->homes[value];
+    if (!home->first)
+        house_value(selector, value);
+    return virtual_operand(home->first, home->size);
+}
+
+/* Most sources are the only word of a value that computes, and need no tracing. */
+static inline Operand value_source(Selector *selector, Value value, uint32_t first,
+                                   uint32_t count) {
+    if (always_computes(node_at(selector->function, value)->operation)) {
+        Operand whole = value_result(selector, value);
+        if (whole.size == 1 && !first && count <= 1)
+            return whole;
+    }
+    return traced_source(selector, value, first, count);
+}
+
 Operand move_to_bank(MachineFunction *machine, Operand source, uint32_t bank);
 /* Fails if the tuple lacks those words, as it may if an intrinsic is called with an odd type. */
 Operand part_of_tuple(const Selector *selector, Operand tuple, uint32_t first, uint32_t count);

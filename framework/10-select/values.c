@@ -31,7 +31,7 @@ uint32_t bank_of_value(const Selector *selector, Value value) {
                                             : target->scalar_bank;
 }
 
-OUT_OF_LINE static void house(Selector *selector, Value value) {
+void house_value(Selector *selector, Value value) {
     uint32_t size = words_in(selector, type_of(selector->function, value));
     if (!size || size > UINT8_MAX)
         fail(selector->compilation, selector->machine->location,
@@ -39,13 +39,6 @@ OUT_OF_LINE static void house(Selector *selector, Value value) {
     Home *home = &selector->homes[value];
     home->first = machine_new_units(selector->machine, bank_of_value(selector, value), size);
     home->size = (uint8_t)size;
-}
-
-Operand value_result(Selector *selector, Value value) {
-    const Home *home = &selector->homes[value];
-    if (!home->first)
-        house(selector, value);
-    return virtual_operand(home->first, home->size);
 }
 
 Operand part_of_tuple(const Selector *selector, Operand tuple, uint32_t first, uint32_t count) {
@@ -172,27 +165,15 @@ static Operand wide_constant(Selector *selector, Value constant) {
     return virtual_operand(selector->homes[constant].first, 1);
 }
 
-OUT_OF_LINE static Operand traced_source(Selector *selector, Words words) {
+Operand traced_source(Selector *selector, Value value, uint32_t first, uint32_t count) {
+    Words words = {value, first, count};
+    const Node *node = node_at(selector->function, value);
+    if (node->operation == CGEN_OP_CONSTANT && node->type == CGEN_I32 && !first && count <= 1)
+        return immediate_operand((int32_t)node->detail.bits, 1);
     Operand source = trace_words(selector, &words);
     if (source.value != (int32_t)source.value && source.size == 1)
         return wide_constant(selector, words.value);
     return source.kind == CGEN_OPERAND_VIRTUAL ? computed_words(selector, words) : source;
-}
-
-/* Neither a constant nor another name for some words: arithmetic, a load or a call. */
-static bool always_computes(uint32_t operation) {
-    return operation > CGEN_OP_BITCAST ||
-           (operation >= CGEN_OP_SELECT && operation < CGEN_OP_COMPOSE);
-}
-
-/* Most sources are the only word of such a value, and need no tracing. */
-Operand value_source(Selector *selector, Value value, uint32_t first, uint32_t count) {
-    if (always_computes(node_at(selector->function, value)->operation)) {
-        Operand whole = value_result(selector, value);
-        if (whole.size == 1 && !first && count <= 1)
-            return whole;
-    }
-    return traced_source(selector, (Words){value, first, count});
 }
 
 Operand value_stand_in(const Selector *selector, Value value, uint32_t first, uint32_t count) {

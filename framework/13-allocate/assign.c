@@ -128,18 +128,6 @@ static void occupy_all(Assigner *assigner, const Operand *units, uint32_t first)
         occupy(assigner, units->id + word, first + word);
 }
 
-/* A result that accumulates in the place of its last source often has a shorter form. */
-static bool takes_over_last_source(const Assigner *assigner, const MachineInstruction *instruction,
-                                   const Operand *result, Mask available) {
-    const Operand *last = &instruction->operands[instruction->operand_count - 1];
-    if (assigner->plan.webs.members[result->id].web || !is_virtual_source(last) ||
-        assigner->homes[last->id] / BANK_SPAN != bank_of(assigner->machine, result->id))
-        return false;
-    uint32_t home = assigner->homes[last->id];
-    return mask_has(&available, home) && !is_booked(&assigner->plan, home, assigner->now,
-                                                    end_of_life(&assigner->plan, result->id));
-}
-
 /* An earlier result with which this one could be issued, or 0. Failing one, this is the next's. */
 static inline Unit take_partner(Assigner *assigner, const MachineInstruction *instruction,
                                 const Operand *result) {
@@ -167,7 +155,23 @@ static inline Mask registers_for_pairing(Assigner *assigner, const MachineInstru
         mask_aligned(banks, assigner->homes[single] % banks));
     bool has_room = !mask_is_empty(
         mask_and(others, bank_mask(&assigner->plan.within, bank_of(machine, result->id))));
-    return has_room && !assigner->plan.webs.members[result->id].web ? others : available;
+    return has_room ? others : available;
+}
+
+/* For a unit of no web. To accumulate in the place of the last source often allows a shorter form.
+ */
+static inline uint32_t place_freely(Assigner *assigner, const MachineInstruction *instruction,
+                                    const Operand *result) {
+    const Operand *last = &instruction->operands[instruction->operand_count - 1];
+    uint32_t bank = bank_of(assigner->machine, result->id);
+    Mask available =
+        registers_for_pairing(assigner, instruction, result, free_registers(assigner, bank));
+    Request request = {bank, 1, 1, 0, assigner->now, end_of_life(&assigner->plan, result->id)};
+    uint32_t preferred = is_virtual_source(last) ? assigner->homes[last->id] : NO_REGISTER;
+    uint32_t place = choose_register(&assigner->plan, &available, preferred, &request);
+    if (place != NO_REGISTER && place != preferred)
+        set_add(&assigner->plan.cheap, place);
+    return place;
 }
 
 /* Free registers for a result, or NO_REGISTER if something had better be moved. */
@@ -185,9 +189,9 @@ static uint32_t free_place_for(Assigner *assigner, const MachineInstruction *ins
     if (required != NO_REGISTER)
         return mask_has_run(&available, required, result->size) ? required : NO_REGISTER;
 
-    available = registers_for_pairing(assigner, instruction, result, available);
-    if (takes_over_last_source(assigner, instruction, result, available))
-        return assigner->homes[instruction->operands[instruction->operand_count - 1].id];
+    if (!assigner->plan.webs.members[result->id].web)
+        return place_freely(assigner, instruction, result);
+    take_partner(assigner, instruction, result);
     uint32_t place = find_place(assigner, result, available);
     uint32_t planned = planned_register(&assigner->plan, result->id);
     /* A piece of a tuple that is born elsewhere has to move, and its place be cleared anyway. */
@@ -263,6 +267,8 @@ static void settle(Assigner *assigner, const Operand *result) {
 /* As `free_place_for`, for a result of one unit that may lie anywhere. */
 static inline uint32_t place_for_lone_result(Assigner *assigner,
                                              const MachineInstruction *instruction) {
+    if (!assigner->plan.webs.members[instruction->operands->id].web)
+        return place_freely(assigner, instruction, instruction->operands);
     uint32_t planned = planned_register(&assigner->plan, instruction->operands->id);
     if (!is_free(assigner, planned))
         return free_place_for(assigner, instruction, instruction->operands);

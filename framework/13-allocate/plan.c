@@ -13,30 +13,24 @@ enum {
 
 typedef struct Period Period;
 
-static Mask busy_between(const Timeline *timeline, uint32_t start, uint32_t end) {
-    Mask busy = {0};
-    if (!timeline->moment_at || start >= end)
-        return busy;
-    uint32_t last = timeline->moment_at[end - 1] + 1;
-    for (uint32_t moment = timeline->moment_at[start]; moment < last;) {
-        const Period *period = &timeline->periods[moment / PERIOD];
-        uint32_t stop = MIN(last, (moment / PERIOD + 1) * PERIOD);
-        if (stop - moment == PERIOD) {
-            busy = mask_or(busy, period->ever);
-            moment = stop;
-            continue;
-        }
-        busy = mask_or(busy, period->always);
-        for (; moment < stop; moment++)
-            busy = mask_or(busy, timeline->moments[moment]);
-    }
+static inline Mask busy_within_period(const Timeline *timeline, uint32_t first, uint32_t end) {
+    Mask busy = timeline->periods[first / PERIOD].always;
+    for (const Mask *moment = &timeline->moments[first]; moment != &timeline->moments[end];
+         moment++)
+        busy = mask_or(busy, *moment);
     return busy;
 }
 
-bool is_booked(const Plan *plan, uint32_t number, uint32_t start, uint32_t end) {
-    Mask busy =
-        busy_between(&plan->timelines[number / BANK_SPAN], start, MIN(end, start + FORESIGHT));
-    return mask_has(&busy, number);
+static inline Mask busy_between(const Timeline *timeline, uint32_t start, uint32_t end) {
+    if (!timeline->moment_at || start >= end)
+        return (Mask){0};
+    uint32_t first = timeline->moment_at[start], last = timeline->moment_at[end - 1];
+    if (first / PERIOD == last / PERIOD)
+        return busy_within_period(timeline, first, last + 1);
+    Mask busy = busy_within_period(timeline, first, (first / PERIOD + 1) * PERIOD);
+    for (uint32_t period = first / PERIOD + 1; period != last / PERIOD; period++)
+        busy = mask_or(busy, timeline->periods[period].ever);
+    return mask_or(busy, busy_within_period(timeline, last / PERIOD * PERIOD, last + 1));
 }
 
 static void mark_fixed_uses(uint32_t *changes, const FixedUses *uses) {
@@ -44,7 +38,7 @@ static void mark_fixed_uses(uint32_t *changes, const FixedUses *uses) {
         changes[uses->items[index].time] = changes[uses->items[index].time + 1] = 1;
 }
 
-static void begin_timeline(Plan *plan, uint32_t bank) {
+OUT_OF_LINE static void begin_timeline(Plan *plan, uint32_t bank) {
     Arena *arena = scratch_of(plan->machine);
     const Webs *webs = &plan->webs;
     const Span *spans = webs->spans.items;
@@ -62,22 +56,31 @@ static void begin_timeline(Plan *plan, uint32_t bank) {
                                        NEW_ARRAY(arena, Period, last / PERIOD + 1)};
 }
 
-static void book(Plan *plan, uint32_t number, uint32_t start, uint32_t end) {
-    const Timeline *timeline = &plan->timelines[number / BANK_SPAN];
-    if (!timeline->moment_at)
+static inline void book_within_period(const Timeline *timeline, uint32_t number, uint32_t first,
+                                      uint32_t end) {
+    mask_add(&timeline->periods[first / PERIOD].ever, number);
+    for (Mask *moment = &timeline->moments[first], *stop = moment + (end - first); moment != stop;
+         moment++)
+        mask_add(moment, number);
+}
+
+static inline void book(Plan *plan, uint32_t number, uint32_t start, uint32_t end) {
+    if (!plan->timelines[number / BANK_SPAN].moment_at)
         begin_timeline(plan, number / BANK_SPAN);
-    uint32_t last = timeline->moment_at[end];
-    for (uint32_t moment = timeline->moment_at[start]; moment < last;) {
-        Period *period = &timeline->periods[moment / PERIOD];
-        uint32_t stop = MIN(last, (moment / PERIOD + 1) * PERIOD);
-        mask_add(&period->ever, number);
-        if (stop - moment == PERIOD) {
-            mask_add(&period->always, number);
-            moment = stop;
+    const Timeline timeline = plan->timelines[number / BANK_SPAN];
+    uint32_t first = timeline.moment_at[start], after = timeline.moment_at[end];
+    if (first >= after)
+        return;
+    uint32_t final = (after - 1) / PERIOD;
+    if (first / PERIOD != final) {
+        book_within_period(&timeline, number, first, (first / PERIOD + 1) * PERIOD);
+        for (uint32_t period = first / PERIOD + 1; period != final; period++) {
+            mask_add(&timeline.periods[period].always, number);
+            mask_add(&timeline.periods[period].ever, number);
         }
-        for (; moment < stop; moment++)
-            mask_add(&timeline->moments[moment], number);
+        first = final * PERIOD;
     }
+    book_within_period(&timeline, number, first, after);
 }
 
 void pay_for(Plan *plan, uint32_t first, uint32_t count) {
@@ -124,6 +127,17 @@ uint32_t choose_registers(const Plan *plan, Mask available, const Request *reque
         if (!mask_is_empty(starts) || length == 0)
             return lowest_start(plan, starts, request->bank, request->size);
     }
+}
+
+uint32_t choose_register(const Plan *plan, const Mask *available, uint32_t preferred,
+                         const Request *request) {
+    uint32_t bank = request->bank, end = MIN(request->end, request->start + FORESIGHT);
+    Mask open = mask_without(*available, busy_between(&plan->timelines[bank], request->start, end));
+    if (preferred / BANK_SPAN == bank && mask_has(&open, preferred))
+        return preferred;
+    open = mask_and(open, bank_mask(&plan->within, bank));
+    return mask_is_empty(open) ? choose_registers(plan, *available, request)
+                               : lowest_start(plan, open, bank, 1);
 }
 
 /* The usable bases at which the web meets nothing that is planned. */

@@ -38,7 +38,10 @@ void place_web(Plan *plan, Web *web, uint32_t base);
 /* The first of the available registers that the plan leaves alone for the longest, or NO_REGISTER
  * if no run of them is within the occupancy. */
 uint32_t choose_registers(const Plan *plan, Mask available, const Request *request);
-bool is_booked(const Plan *plan, uint32_t number, uint32_t start, uint32_t end);
+/* The same for one register, but takes the preferred one, if that is available and the plan leaves
+ * it alone for the whole time. */
+uint32_t choose_register(const Plan *plan, const Mask *available, uint32_t preferred,
+                         const Request *request);
 /* Notes that usable registers are used, even if that costs occupancy or a save. */
 void pay_for(Plan *plan, uint32_t first, uint32_t count);
 

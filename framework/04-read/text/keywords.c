@@ -1,10 +1,16 @@
 /* The words that are told apart by lookup, and not by where they stand. */
 #include "04-read/text/parser.h"
 
+#include <glib.h>
+
 static const struct {
     char name[24];
     Keyword keyword;
 } keywords[] = {
+    /* These are only listed so that their lookup is quick. */
+    {"ptr", {KEYWORD_NONE, 0}},
+    {"float", {KEYWORD_NONE, 0}},
+    {"void", {KEYWORD_NONE, 0}},
     {"add", {KEYWORD_BINARY, CGEN_OP_ADD}},
     {"sub", {KEYWORD_BINARY, CGEN_OP_SUB}},
     {"mul", {KEYWORD_BINARY, CGEN_OP_MUL}},
@@ -135,7 +141,7 @@ static const struct {
 /* Words are short and many, so they have a table of their own, whose hash falls out of the scan for
  * their end and whose entries are compared as numbers. */
 typedef struct KeywordEntry {
-    uint64_t tail; /* the last eight letters */
+    uint64_t tail; /* the last eight letters, the last in the highest byte */
     const char *name;
     uint32_t length;
     Keyword keyword;
@@ -143,14 +149,18 @@ typedef struct KeywordEntry {
 
 enum { TABLE_BITS = 9 };
 
+static uint64_t first_place(uint64_t tail) {
+    return (tail ^ tail >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS);
+}
+
 static inline KeywordEntry *entry_for(KeywordEntry *table, const char *word, const char **end) {
     uint64_t tail = 0;
     const char *at = word;
     for (; is_in_class(*at, CHARACTER_NAME); at++)
-        tail = tail << 8 | (uint8_t)*at;
+        tail = tail >> 8 | (uint64_t)(uint8_t)*at << 56;
     *end = at;
     size_t length = (size_t)(at - word);
-    for (uint64_t index = tail * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS);; index++) {
+    for (uint64_t index = first_place(tail);; index++) {
         KeywordEntry *entry = &table[index % (1 << TABLE_BITS)];
         if (!entry->name || (entry->tail == tail && entry->length == length &&
                              (length <= sizeof tail || !memcmp(entry->name, word, length)))) {
@@ -175,8 +185,27 @@ void index_keywords(Parser *parser) {
 }
 
 /* A word before a colon is a label. */
-Keyword look_up_word(Parser *parser) {
+OUT_OF_LINE static Keyword look_up_any_word(Parser *parser) {
     const KeywordEntry *entry = entry_for(parser->keywords, parser->at, &parser->word_end);
     parser->word_start = parser->at;
     return parser->word = *parser->word_end == ':' ? (Keyword){KEYWORD_NONE, 0} : entry->keyword;
+}
+
+/* Most keywords are short and come before a space, so that one load has them whole. */
+Keyword look_up_word(Parser *parser) {
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    const char *word = parser->at;
+    uint64_t letters = 0;
+    if (parser->end - word >= (ptrdiff_t)sizeof letters)
+        memcpy(&letters, word, sizeof letters);
+    letters = GUINT64_FROM_LE(letters);
+    uint64_t unspaced = letters ^ ' ' * ones, spaces = (unspaced - ones) & ~unspaced & 0x80 * ones;
+    uint32_t length = spaces ? (uint32_t)__builtin_ctzll(spaces) / 8 : 0;
+    uint64_t tail = letters << (64 - 8 * length) % 64;
+    const KeywordEntry *entry = &parser->keywords[first_place(tail)];
+    if (!length || entry->tail != tail || entry->length != length)
+        return look_up_any_word(parser);
+    parser->word_start = word;
+    parser->word_end = word + length;
+    return parser->word = entry->keyword;
 }
