@@ -141,6 +141,11 @@ static void demand_operands(Trimmer *trimmer, Value value, uint64_t bits) {
     /* A shift's flags speak of the bits that it drops. */
     if (node->operation >= CGEN_OP_SHL && node->operation <= CGEN_OP_ASHR)
         node->flags = 0;
+    if (node->operation >= CGEN_OP_FADD) {
+        for (uint32_t index = 0; index < node->operand_count; index++)
+            demand(trimmer, node->operands[index], UINT64_MAX, value);
+        return;
+    }
     for (uint32_t index = 0; index < node->operand_count; index++) {
         Value operand = node->operands[index];
         bool has_bits = is_small_integer(type_of(function, operand));

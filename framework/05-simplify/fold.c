@@ -97,7 +97,8 @@ static Value simplify(Function *function, const Node *node) {
  * equal one that has been numbered, else `own`, else a new one. */
 static Value number(Function *function, const Node *node, Value own) {
     Facts facts = {0};
-    if (is_small_integer(node->type)) {
+    bool compares = node->operation == CGEN_OP_ICMP || node->operation == CGEN_OP_FCMP;
+    if (is_small_integer(node->type) && !compares) {
         facts = facts_of_node(function, node);
         if ((facts.zeros | facts.ones) == low_bits(CGEN_WIDTH_OF(node->type)) &&
             !node_has_effects(function->compilation, node))

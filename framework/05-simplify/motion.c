@@ -43,12 +43,11 @@ static void note_distant_use(const Mover *mover, Range *range, Block home, Block
 }
 
 /* What is noted of a constant means nothing. */
-static inline void note_use(Mover *mover, Value value, Block block) {
+static inline void note_use(Mover *mover, Value value, Block block, uint32_t position) {
     Range *range = &mover->ranges[value];
     Block home = instruction_at(mover->function, value)->block;
-    uint32_t position = mover->graph->blocks[block].position;
     range->last_use = MAX(range->last_use, position);
-    if ((home != 0) & (home != block))
+    if (home != block && home)
         note_distant_use(mover, range, home, block);
     else
         range->lowest = home;
@@ -61,7 +60,8 @@ static void find_highest(Mover *mover, Block block) {
         Block highest = block;
         if (node->operation == CGEN_OP_PHI) {
             for (uint32_t index = 0; index < node->operand_count; index++)
-                note_use(mover, node->operands[index], node_blocks(node)[index]);
+                note_use(mover, node->operands[index], node_blocks(node)[index],
+                         mover->graph->blocks[node_blocks(node)[index]].position);
         } else if (mover->graph->blocks[block].loop && is_movable(function, node)) {
             highest = ENTRY_BLOCK;
             for (uint32_t index = 0; index < node->operand_count; index++)
@@ -137,15 +137,25 @@ static void sink(Function *function, Value value, Block target) {
     value_move_to_cursor(function, value);
 }
 
-static void place(Mover *mover, Value value, Block block) {
+/* Returns the block that it is in afterwards. */
+static Block move(Mover *mover, Value value, Block block) {
     Block target = mover->ranges[value].required;
     if (target || (target = place_before_loop(mover, value, block)))
-        target = hoist(mover, value, target);
-    else if ((target = place_in_branch(mover, value, block)))
+        return hoist(mover, value, target);
+    if ((target = place_in_branch(mover, value, block)))
         sink(mover->function, value, target);
+    return target ? target : block;
+}
+
+static void place(Mover *mover, Value value, Block block) {
+    const Range *range = &mover->ranges[value];
+    if (range->required || range->lowest != block || range->highest != block)
+        block = move(mover, value, block);
     const Node *node = node_at(mover->function, value);
-    for (uint32_t index = 0; index < node->operand_count; index++)
-        note_use(mover, node->operands[index], target ? target : block);
+    uint32_t position = mover->graph->blocks[block].position;
+    for (const Value *operand = node->operands, *end = operand + node->operand_count;
+         operand != end; operand++)
+        note_use(mover, *operand, block, position);
 }
 
 void move_values(Function *function, const Graph *graph) {

@@ -8,11 +8,14 @@
 static uint32_t hash_node(const Node *node) {
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t hash = (node->detail.bits + ((uint64_t)node->type << 16) + node->operation) * odd;
+    uint32_t count = node->operand_count;
+    if (!count)
+        return (uint32_t)(hash >> 32);
     /* The first two operands weigh the same, since they may commute. */
-    for (uint32_t index = 0; index < node->operand_count; index++) {
-        uint64_t operand = node->operands[index];
-        hash = (index < 2 ? hash : hash * odd) + operand * (operand + odd);
-    }
+    uint64_t first = node->operands[0], second = node->operands[count > 1];
+    hash += first * (first + odd) + second * (second + odd);
+    for (uint32_t index = 2; index < count; index++)
+        hash = (hash + node->operands[index]) * odd;
     return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
 }
 
@@ -30,7 +33,7 @@ static bool computes_the_same(const Node *node, const Node *other, uint32_t prop
     return index == node->operand_count;
 }
 
-static void grow(Numbering *numbering, const Function *function) {
+OUT_OF_LINE static void grow(Numbering *numbering, const Function *function) {
     Numbering old = *numbering;
     numbering->capacity = old.capacity ? old.capacity * 4 : 64;
     while (numbering->capacity < function->values.count)

@@ -33,6 +33,14 @@ static inline void append(MachineFunction *machine, Code *code,
     PUSH(scratch_of(machine), *code, *instruction);
 }
 
+static inline void append_all(MachineFunction *machine, Code *code,
+                              const MachineInstruction *instructions, uint32_t count) {
+    RESERVE(scratch_of(machine), *code, code->count + count);
+    if (count)
+        memcpy(code->items + code->count, instructions, count * sizeof *instructions);
+    code->count += count;
+}
+
 static inline MachineInstruction *append_pseudo(MachineFunction *machine, Code *code,
                                                 uint32_t operation, Operand first, Operand second) {
     Operand *operands = NEW_UNSET(machine->arena, Operand, 2);

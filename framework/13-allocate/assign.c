@@ -341,18 +341,22 @@ static void assign_block(Assigner *assigner, uint32_t number) {
     uint32_t phi_count = count_phis(block);
     enter_block(assigner, number);
     assigner->output.count = 0;
+    uint32_t copied =
+        phi_count; /* instructions go to the output only where moves may come between */
     for (uint32_t index = phi_count; index < block->code.count; index++) {
-        assigner->now++;
         const MachineInstruction *instruction = &block->code.items[index];
+        assigner->now++;
         if (instruction->flags & INSTRUCTION_PLAIN &&
             assign_plain_instruction(assigner, instruction))
-            append(assigner->machine, &assigner->output, instruction);
-        else
-            assign_instruction(assigner, instruction);
+            continue;
+        append_all(assigner->machine, &assigner->output, block->code.items + copied,
+                   index - copied);
+        assign_instruction(assigner, instruction);
+        copied = index + 1;
     }
     assigner->now++;
-    if (phi_count + assigner->output.count != block->code.count)
-        splice_code(assigner->machine, block, phi_count, block->code.count, &assigner->output);
+    if (phi_count + assigner->output.count != copied)
+        splice_code(assigner->machine, block, phi_count, copied, &assigner->output);
     leave_block(assigner, number);
 }
 

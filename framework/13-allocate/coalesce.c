@@ -75,11 +75,9 @@ static void join_names(Coalescer *coalescer, const MachineInstruction *copy) {
     }
 }
 
-static void note_tuples(Coalescer *coalescer, const MachineInstruction *instruction) {
+OUT_OF_LINE static void note_tuples(Coalescer *coalescer, const MachineInstruction *instruction) {
     FOR_EACH_POSSIBLE_RESULT(instruction, operand) {
-        if (is_lone_result(operand))
-            coalescer->names[operand->id] = (UnitName){.size = 1};
-        if (is_lone_result(operand) || !is_virtual_result(operand))
+        if (!is_virtual_result(operand))
             continue;
         if (operand->size > TUPLE_LIMIT)
             fail(coalescer->machine->compilation, instruction->location,
@@ -149,8 +147,8 @@ static bool copies_to_units(const MachineInstruction *instruction) {
 
 static void rewrite_block(Coalescer *coalescer, MachineBlock *block) {
     coalescer->output.count = 0;
-    for (uint32_t index = 0; index < block->code.count; index++) {
-        MachineInstruction *instruction = &block->code.items[index];
+    RESERVE(scratch_of(coalescer->machine), coalescer->output, block->code.count);
+    FOR_EACH_INSTRUCTION(block->code, instruction) {
         resolve_operands(coalescer, instruction);
         if (is_phi(instruction))
             split_phi(coalescer, instruction);
@@ -197,9 +195,12 @@ void coalesce(Compilation *compilation) {
                                NEW_ARRAY(scratch_of(machine), UnitName, machine->unit_banks.count)};
     for (uint32_t number = 0; number < machine->blocks.count; number++) {
         const Code *code = &machine->blocks.items[number].code;
-        for (uint32_t index = 0; index < code->count; index++) {
-            const MachineInstruction *instruction = &code->items[index];
-            note_tuples(&coalescer, instruction);
+        FOR_EACH_INSTRUCTION(*code, instruction) {
+            if (instruction->flags & INSTRUCTION_LONE_RESULT &&
+                is_lone_result(instruction->operands))
+                coalescer.names[instruction->operands->id] = (UnitName){.size = 1};
+            else
+                note_tuples(&coalescer, instruction);
             if (copies_to_units(instruction) && !is_fixed(&instruction->operands[0]))
                 join_names(&coalescer, instruction);
         }

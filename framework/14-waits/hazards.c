@@ -45,7 +45,8 @@ static uint64_t ended_by(Hazards *hazards, const MachineInstruction *instruction
 }
 
 /* What an instruction does to the hazards that had begun before it. */
-static void pass_time(Hazards *hazards, const MachineInstruction *instruction, const Parts *parts) {
+static inline void pass_time(Hazards *hazards, const MachineInstruction *instruction,
+                             const Parts *parts) {
     if (parts->profile->wait || parts->ends & (hazards->running | hazards->armed | hazards->begun))
         end_hazards(hazards, ended_by(hazards, instruction, parts));
     if (!(hazards->running & parts->ticks))
@@ -141,7 +142,7 @@ static void insert_remedies(Hazards *hazards, uint32_t position, const Need *nee
     end_hazards(hazards, need->remedies);
 }
 
-static void insert_need(Hazards *hazards, uint32_t position, const Need *need) {
+OUT_OF_LINE static void insert_need(Hazards *hazards, uint32_t position, const Need *need) {
     const CgenRole *nop = hazards->timing->nop;
     uint32_t before = hazards->edits->count;
     insert_remedies(hazards, position, need);
@@ -157,8 +158,8 @@ static void insert_need(Hazards *hazards, uint32_t position, const Need *need) {
 }
 
 /* A group may branch within itself, so nothing is taken to end there. */
-static void visit_group(Hazards *hazards, Code code, const Parts **parts, uint32_t first,
-                        uint32_t end, bool takes_time) {
+OUT_OF_LINE static void visit_group(Hazards *hazards, Code code, const Parts **parts,
+                                    uint32_t first, uint32_t end, bool takes_time) {
     Need need = {0};
     for (uint32_t index = first; index < end && hazards->armed | hazards->running; index++)
         find_need(hazards, &code.items[index], parts[index], &need);
@@ -228,12 +229,23 @@ static void save_facts(Hazards *hazards, Facts *facts) {
     hazards->begun = hazards->armed = hazards->running = 0;
 }
 
-static bool is_bystander(const Hazards *hazards, const Parts *parts) {
+/* As `visit_group`, for one instruction. Most have nothing to do with what has begun. */
+static inline void visit_alone(Hazards *hazards, const MachineInstruction *instruction,
+                               const Parts *parts, uint32_t position, bool takes_time) {
+    if (!parts->profile)
+        return;
     uint64_t live = hazards->armed | hazards->running;
-    return !parts->profile ||
-           !((parts->begins & hazards->relevant) | (parts->advances & (live | hazards->begun)) |
-             (parts->completes & live) | (parts->ticks & hazards->running) |
-             (parts->ends & (live | (hazards->begun & ~hazards->sticky))) | parts->is_special);
+    if (live && (parts->completes & live || parts->is_special)) {
+        Need need = {0};
+        find_need(hazards, instruction, parts, &need);
+        if (need.remedies || need.wait_states)
+            insert_need(hazards, position, &need);
+    }
+    if (takes_time && live | (hazards->begun & ~hazards->sticky))
+        pass_time(hazards, instruction, parts);
+    if ((parts->begins & hazards->relevant) |
+        (parts->advances & (hazards->running | hazards->begun)) | parts->is_special)
+        make_steps(hazards, instruction, parts);
 }
 
 static bool is_branch(const Hazards *hazards, const MachineInstruction *instruction) {
@@ -263,8 +275,10 @@ static void visit_block(void *pass, uint32_t block, Facts in, Facts *out, Edits 
     uint32_t common_end = end_of_common_path(hazards, code);
     for (uint32_t first = 0, end; first < code.count; first = end) {
         end = group_end(code, first);
-        if (end > first + 1 || !is_bystander(hazards, parts[first]))
+        if (end > first + 1)
             visit_group(hazards, code, parts, first, end, first < common_end);
+        else
+            visit_alone(hazards, &code.items[first], parts[first], first, first < common_end);
     }
     save_facts(hazards, out);
 }

@@ -89,6 +89,9 @@ const char *description_text(Description *description, uint32_t offset);
 /* Adds records to a section, and returns the index of the first. */
 uint32_t description_append(Description *description, uint32_t section, const void *records,
                             size_t record_size, uint32_t count);
+/* As description_append, but a run of records that is there already is used again. */
+uint32_t description_share(Description *description, uint32_t section, const void *records,
+                           size_t record_size, uint32_t count);
 uint32_t description_count(Description *description, uint32_t section);
 /* A section's records so far, which move when it grows. */
 void *description_records(Description *description, uint32_t section);

@@ -91,9 +91,6 @@ uint32_t line_take_keyword(Line *line, const char *const *keywords);
 /* As description_declare, but the newest meaning of a name replaces the older. */
 void description_redeclare(Description *description, uint32_t kind, const char *name, uint32_t id);
 uint32_t find_or_fail(const Line *line, uint32_t kind, const char *name);
-/* As description_append, but a run of records that is there already is used again. */
-uint32_t description_share(Description *description, uint32_t section, const void *records,
-                           size_t record_size, uint32_t count);
 /* Lays out the finished image in memory from g_malloc. */
 void *build_image(Description *description, size_t *size);
 

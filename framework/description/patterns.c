@@ -66,8 +66,8 @@ static void add_candidate(Description *description, Candidate candidate, uint32_
     candidate.tree = tree;
     draw_outline(tree, &candidate.pattern);
     candidate.pattern.node_count = (uint8_t)tree->count;
-    candidate.pattern.first_node = description_append(
-        description, CGEN_SECTION_PATTERN_NODES, tree->nodes, sizeof *tree->nodes, tree->count);
+    candidate.pattern.first_node = description_share(description, CGEN_SECTION_PATTERN_NODES,
+                                                     tree->nodes, sizeof *tree->nodes, tree->count);
     Candidates *candidates = candidates_of(description);
     for (uint32_t goal = 0; goal < CGEN_GOAL_COUNT; goal++) {
         candidate.list = tree->nodes[0].operation * CGEN_GOAL_COUNT + goal;

@@ -191,19 +191,33 @@ OUT_OF_LINE static Keyword look_up_any_word(Parser *parser) {
     return parser->word = *parser->word_end == ':' ? (Keyword){KEYWORD_NONE, 0} : entry->keyword;
 }
 
-/* Most keywords are short and come before a space, so that one load has them whole. */
-Keyword look_up_word(Parser *parser) {
+static inline uint64_t eight_letters(const char *at) {
+    uint64_t letters;
+    memcpy(&letters, at, sizeof letters);
+    return GUINT64_FROM_LE(letters);
+}
+
+/* How many of them come before a space. */
+static inline uint32_t count_before_space(uint64_t letters) {
     const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    letters ^= ' ' * ones;
+    uint64_t spaces = (letters - ones) & ~letters & 0x80 * ones;
+    return spaces ? (uint32_t)__builtin_ctzll(spaces) / 8 : 8;
+}
+
+/* Most words are keywords before a space, and a load or two has them whole. */
+Keyword look_up_word(Parser *parser) {
     const char *word = parser->at;
-    uint64_t letters = 0;
-    if (parser->end - word >= (ptrdiff_t)sizeof letters)
-        memcpy(&letters, word, sizeof letters);
-    letters = GUINT64_FROM_LE(letters);
-    uint64_t unspaced = letters ^ ' ' * ones, spaces = (unspaced - ones) & ~unspaced & 0x80 * ones;
-    uint32_t length = spaces ? (uint32_t)__builtin_ctzll(spaces) / 8 : 0;
-    uint64_t tail = letters << (64 - 8 * length) % 64;
+    if (parser->end - word < 16)
+        return look_up_any_word(parser);
+    uint64_t head = eight_letters(word);
+    uint32_t length = count_before_space(head);
+    if (length == 8)
+        length += count_before_space(eight_letters(word + 8));
+    uint64_t tail = length > 8 ? eight_letters(word + length - 8) : head << (64 - 8 * length) % 64;
     const KeywordEntry *entry = &parser->keywords[first_place(tail)];
-    if (!length || entry->tail != tail || entry->length != length)
+    if (length % 16 == 0 || entry->tail != tail || entry->length != length ||
+        (length > 8 && eight_letters(entry->name) != head))
         return look_up_any_word(parser);
     parser->word_start = word;
     parser->word_end = word + length;

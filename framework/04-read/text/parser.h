@@ -229,14 +229,27 @@ void nest(Parser *parser);
 /* For a function's type, gives its result. */
 Type parse_type_or_function(Parser *parser, bool *is_variadic);
 
-/* Half of all types are an i32 before a value or a number. */
+/* Most types are one of a few, before a value. The source is known to go on for eight bytes. */
+__attribute__((always_inline)) static inline bool accept_before_value(Parser *parser,
+                                                                      const char *type) {
+    size_t length = strlen(type);
+    if (memcmp(parser->at, type, length) != 0 ||
+        (parser->at[length] != '%' && !is_digit(parser->at[length])))
+        return false;
+    parser->at += length;
+    return true;
+}
+
 static inline Type parse_type(Parser *parser) {
-    const char *at = parser->at;
-    if (!is_at_word(at, "i32") || at[3] != ' ' ||
-        (at[4] != '%' && at[4] != '-' && !is_digit(at[4])))
-        return parse_type_or_function(parser, NULL);
-    parser->at += strlen("i32 ");
-    return CGEN_I32;
+    if (parser->end - parser->at >= 8) {
+        if (accept_before_value(parser, "i32 "))
+            return CGEN_I32;
+        if (accept_before_value(parser, "float "))
+            return CGEN_F32;
+        if (accept_before_value(parser, "i64 "))
+            return CGEN_I64;
+    }
+    return parse_type_or_function(parser, NULL);
 }
 
 /* An optional "addrspace(N)". */
