@@ -9,7 +9,7 @@
 enum { HOISTED_WORDS = 16, CLIMB_LIMIT = 16 };
 
 typedef struct Range {
-    Block highest;     /* that its operands allow */
+    Block highest;     /* that its operands allow, or 0 if that is its own */
     Block lowest;      /* that dominates all its uses so far */
     Block required;    /* where a user that was hoisted past it has gone, or 0 */
     uint32_t last_use; /* the latest position of a block that uses it */
@@ -53,22 +53,35 @@ static inline void note_use(Mover *mover, Value value, Block block, uint32_t pos
         range->lowest = home;
 }
 
-static void find_highest(Mover *mover, Block block) {
-    Function *function = mover->function;
-    FOR_EACH_VALUE(function, block, value) {
-        const Node *node = node_at(function, value);
-        Block highest = block;
-        if (node->operation == CGEN_OP_PHI) {
-            for (uint32_t index = 0; index < node->operand_count; index++)
-                note_use(mover, node->operands[index], node_blocks(node)[index],
-                         mover->graph->blocks[node_blocks(node)[index]].position);
-        } else if (mover->graph->blocks[block].loop && is_movable(function, node)) {
-            highest = ENTRY_BLOCK;
-            for (uint32_t index = 0; index < node->operand_count; index++)
-                if (is_below(mover, mover->ranges[node->operands[index]].highest, highest))
-                    highest = mover->ranges[node->operands[index]].highest;
+static void note_phi_uses(Mover *mover, Block block) {
+    FOR_EACH_VALUE(mover->function, block, value) {
+        const Node *phi = node_at(mover->function, value);
+        if (phi->operation != CGEN_OP_PHI)
+            break;
+        for (uint32_t index = 0; index < phi->operand_count; index++) {
+            Block source = node_blocks(phi)[index];
+            note_use(mover, phi->operands[index], source, mover->graph->blocks[source].position);
         }
-        mover->ranges[value].highest = highest;
+    }
+}
+
+/* Only what lies in a loop goes up. */
+static Block highest_of(const Mover *mover, Value value) {
+    Block highest = mover->ranges[value].highest;
+    return highest ? highest : instruction_at(mover->function, value)->block;
+}
+
+static void find_highest(Mover *mover, Block block) {
+    FOR_EACH_VALUE(mover->function, block, value) {
+        const Node *node = node_at(mover->function, value);
+        if (!is_movable(mover->function, node))
+            continue;
+        Block highest = ENTRY_BLOCK;
+        for (uint32_t index = 0; index < node->operand_count; index++) {
+            Block allowed = highest_of(mover, node->operands[index]);
+            highest = is_below(mover, allowed, highest) ? allowed : highest;
+        }
+        mover->ranges[value].highest = highest == block ? 0 : highest;
     }
 }
 
@@ -78,7 +91,8 @@ static Block place_before_loop(Mover *mover, Value value, Block block) {
     const Node *node = node_at(mover->function, value);
     Block header = blocks[block].loop;
     Block before = blocks[header].dominator;
-    if (!header || is_below(mover, mover->ranges[value].highest, before) ||
+    if (!header || !mover->ranges[value].highest ||
+        is_below(mover, mover->ranges[value].highest, before) ||
         blocks[before].loop != blocks[header].outer_loop || is_free(mover->function, node))
         return 0;
     uint32_t words = mover->hoisted_words[header] + type_words(mover->function, node->type);
@@ -149,7 +163,7 @@ static Block move(Mover *mover, Value value, Block block) {
 
 static void place(Mover *mover, Value value, Block block) {
     const Range *range = &mover->ranges[value];
-    if (range->required || range->lowest != block || range->highest != block)
+    if (range->required || range->lowest != block || range->highest)
         block = move(mover, value, block);
     const Node *node = node_at(mover->function, value);
     uint32_t position = mover->graph->blocks[block].position;
@@ -166,8 +180,12 @@ void move_values(Function *function, const Graph *graph) {
     Mover mover = {function, graph, NEW_ARRAY(scratch, Range, function->values.count),
                    NEW_ARRAY(scratch, Value, function->blocks.count),
                    NEW_ARRAY(scratch, uint32_t, function->blocks.count)};
-    for (uint32_t position = 0; position < graph->order.count; position++)
-        find_highest(&mover, graph->order.items[position]);
+    for (uint32_t position = 0; position < graph->order.count; position++) {
+        Block block = graph->order.items[position];
+        note_phi_uses(&mover, block);
+        if (graph->blocks[block].loop)
+            find_highest(&mover, block);
+    }
     for (uint32_t position = graph->order.count; position--;) {
         FOR_EACH_VALUE_BACKWARD(function, graph->order.items[position], value) {
             if (is_operation(function, value, CGEN_OP_PHI))

@@ -89,6 +89,8 @@ static void find_sources(Analysis *analysis, Block block) {
     FOR_EACH_VALUE(function, block, value) {
         const Node *node = node_at(function, value);
         CgenUniformity uniformity = uniformity_of(function->compilation, value, node);
+        if (scalar_operands(function, node))
+            analysis->plan->has_scalar_operands = true;
         if (uniformity == CGEN_ALWAYS_UNIFORM)
             continue;
         if (uniformity == CGEN_ALWAYS_DIVERGENT || has_divergent_operand(function, node))

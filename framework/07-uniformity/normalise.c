@@ -185,6 +185,13 @@ static void mend_irreducible_cycles(Function *function, const Graph *graph) {
 /* Moves the operands that come from marked blocks to a phi at the cursor, in the block `funnel`. */
 static void funnel_phi(Function *function, Value value, const Ids *sources, const Block *marks,
                        Block funnel) {
+    if (sources->count == 1) {
+        const Node *phi = node_at(function, value);
+        for (uint32_t index = 0; index < phi->operand_count; index++)
+            if (marks[node_blocks(phi)[index]] == funnel)
+                node_blocks(phi)[index] = funnel;
+        return;
+    }
     Value merged = insert_empty_phi(function, type_of(function, value), sources);
     Node *phi = node_at(function, value);
     Node *moved = node_at(function, merged);

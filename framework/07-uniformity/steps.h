@@ -2,6 +2,7 @@
 #ifndef CGEN_UNIFORMITY_STEPS_H
 #define CGEN_UNIFORMITY_STEPS_H
 
+#include "01-target/target.h"
 #include "03-ir/graph.h"
 #include "07-uniformity/uniformity.h"
 
@@ -64,6 +65,14 @@ static inline bool diverges_at(const Function *function, Value value, Position p
         if (blocks[loop].leaks_lanes)
             return true;
     return false;
+}
+
+/* A bit for each operand that must be the same in all lanes. */
+static inline uint32_t scalar_operands(const Function *function, const Node *node) {
+    if (node->operation < CGEN_OP_INTRINSIC)
+        return node->operation == CGEN_OP_CALL;
+    return target_intrinsic(function->compilation->target, node->operation - CGEN_OP_INTRINSIC)
+        ->scalar_operands;
 }
 
 static inline bool is_phi(const Function *function, Value value) {

@@ -41,7 +41,8 @@ typedef struct PlannedBlock {
 typedef struct LanePlan {
     PlannedBlock *blocks; /* by Position */
     uint32_t count;
-    Position *position_of; /* by Block */
+    Position *position_of;    /* by Block */
+    bool has_scalar_operands; /* whether any instruction has one that must be so */
 } LanePlan;
 
 /* The detail of a COPY. */

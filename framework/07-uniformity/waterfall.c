@@ -12,13 +12,8 @@
 
 /* A bit for each operand that must be scalar and is not. */
 static uint32_t offending_operands(const Function *function, const Node *node, Position position) {
-    uint32_t scalar = node->operation == CGEN_OP_CALL;
-    if (node->operation >= CGEN_OP_INTRINSIC)
-        scalar =
-            target_intrinsic(function->compilation->target, node->operation - CGEN_OP_INTRINSIC)
-                ->scalar_operands;
     uint32_t offending = 0;
-    for (; scalar; scalar &= scalar - 1) {
+    for (uint32_t scalar = scalar_operands(function, node); scalar; scalar &= scalar - 1) {
         uint32_t index = (uint32_t)__builtin_ctz(scalar);
         if (index < node->operand_count && diverges_at(function, node->operands[index], position))
             offending |= 1U << index;
@@ -79,6 +74,8 @@ static void add_waterfall_loop(Function *function, Value value, uint32_t offendi
 /* Going backward, each split moves only what lies before the last one. */
 bool add_waterfall_loops(Function *function) {
     const LanePlan *plan = function->lane_plan;
+    if (!plan->has_scalar_operands)
+        return false;
     bool added = false;
     for (Position position = plan->count; position--;) {
         FOR_EACH_VALUE_BACKWARD(function, plan->blocks[position].block, value) {

@@ -178,8 +178,8 @@ static void sort_homes(Walk *walk, const Traveller *walking, uint32_t count) {
 }
 
 static inline void reach_start(Walk *walk, uint32_t block, uint64_t units) {
-    units = defined_before(walk, block, units & ~walk->visits[block].in);
-    if (!units)
+    units &= ~walk->visits[block].in;
+    if (!units || !(units = defined_before(walk, block, units)))
         return;
     visit(walk, block)->in |= units;
     walk->pending_count += !bitset_has(walk->pending, block);
@@ -188,8 +188,8 @@ static inline void reach_start(Walk *walk, uint32_t block, uint64_t units) {
 }
 
 static inline void reach_end(Walk *walk, uint32_t block, uint64_t units) {
-    units = defined_before(walk, block + 1, units & ~walk->visits[block].out);
-    if (!units)
+    units &= ~walk->visits[block].out;
+    if (!units || !(units = defined_before(walk, block + 1, units)))
         return;
     visit(walk, block)->out |= units;
     reach_start(walk, block, units & ~walk->visits[block].redefined);
