@@ -40,7 +40,7 @@ static uint64_t zeros_above(uint64_t number) {
 }
 
 /* Trims the facts to a type, and lets the bits speak for the sign. */
-static Facts complete(Facts facts, Type type) {
+static inline Facts complete(Facts facts, Type type) {
     uint32_t width = CGEN_WIDTH_OF(type);
     facts.type = type;
     facts.zeros &= low_bits(width);
@@ -285,7 +285,7 @@ void facts_record(Function *function, Value value, Facts facts) {
     **known = facts;
 }
 
-static Facts work_out(Function *function, Value value, uint32_t depth) {
+OUT_OF_LINE static Facts work_out(Function *function, Value value, uint32_t depth) {
     const Node *node = node_at(function, value);
     if (!is_small_integer(node->type))
         return (Facts){.sign_bits = 1};

@@ -201,6 +201,10 @@ static CgenLocation location_for_hook(CgenContext *context, Value value) {
 }
 
 static void legalise_operands(Legaliser *self, const Node *node) {
+    if (!function_may_have(self->function, CGEN_OP_SYMBOL)) {
+        resolve_operands(self->function, node);
+        return;
+    }
     uint32_t index = 0;
     if (node->operation == CGEN_OP_CALL) {
         const Node *callee =

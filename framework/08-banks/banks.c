@@ -123,7 +123,7 @@ void choose_banks(Compilation *compilation) {
         return; /* every value is scalar, as it was built */
     Function *function = compilation->function;
     const LanePlan *plan = function->lane_plan;
-    Matcher matcher = {function, compilation->target, NULL};
+    Matcher matcher = matcher_new(function, NULL);
     for (Position position = 0; position < plan->count; position++) {
         FOR_EACH_VALUE(function, plan->blocks[position].block, value) {
             choose_bank(&matcher, value);

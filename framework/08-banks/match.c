@@ -7,20 +7,53 @@ static uint32_t operator_at(const Function *function, const Node *node, uint32_t
     return index < node->operand_count ? node_at(function, node->operands[index])->operation : 0;
 }
 
+/* The first candidates for an outline that has been met before, as most have. */
+typedef struct Shortlist {
+    uint64_t key; /* of the outline and the list */
+    uint64_t candidates;
+} Shortlist;
+
+enum { SHORTLIST_BITS = 9, WINDOW = 64 };
+
+Matcher matcher_new(Function *function, const uint32_t *use_counts) {
+    Compilation *compilation = function->compilation;
+    if (!compilation->shortlists)
+        compilation->shortlists =
+            NEW_ARRAY(&compilation->module_arena, Shortlist, 1 << SHORTLIST_BITS);
+    return (Matcher){function, compilation->target, use_counts, compilation->shortlists};
+}
+
+OUT_OF_LINE static uint64_t sift_window(const Target *target, const Match *match) {
+    const CgenPattern *patterns =
+        TARGET_RECORDS(target, CgenPattern, CGEN_SECTION_PATTERNS) + match->window;
+    uint64_t candidates = 0;
+    for (uint32_t index = 0; index < WINDOW && match->window + index < match->end; index++)
+        if ((match->outline & patterns[index].outline_mask) == patterns[index].outline &&
+            target->holds[patterns[index].requirement])
+            candidates |= UINT64_C(1) << index;
+    return candidates;
+}
+
 void match_begin(const Matcher *matcher, Match *match, Value value, CgenGoal goal) {
     const Target *target = matcher->target;
     const Node *root = node_at(matcher->function, value);
     uint32_t list = root->operation * CGEN_GOAL_COUNT + goal;
+    match->values[0] = value;
+    match->candidates = match->window = match->end = 0;
+    if (list + 1 >= target_count(target, (CgenSectionId)CGEN_SECTION_PATTERN_STARTS))
+        return;
+    const uint32_t *starts = TARGET_RECORDS(target, uint32_t, CGEN_SECTION_PATTERN_STARTS);
+    match->window = starts[list];
+    match->end = starts[list + 1];
     match->outline =
         cgen_outline(root->type, root->detail.bits, operator_at(matcher->function, root, 0),
                      operator_at(matcher->function, root, 1));
-    match->values[0] = value;
-    match->next = match->end = TARGET_RECORDS(target, CgenPattern, CGEN_SECTION_PATTERNS);
-    if (list + 1 < target_count(target, (CgenSectionId)CGEN_SECTION_PATTERN_STARTS)) {
-        const uint32_t *starts = TARGET_RECORDS(target, uint32_t, CGEN_SECTION_PATTERN_STARTS);
-        match->next += starts[list];
-        match->end += starts[list + 1];
-    }
+    uint64_t key = (uint64_t)match->outline << 32 | (list + 1);
+    Shortlist *known = &matcher->shortlists[(key ^ key >> 29) * UINT64_C(0x9e3779b97f4a7c15) >>
+                                            (64 - SHORTLIST_BITS)];
+    if (known->key != key)
+        *known = (Shortlist){key, sift_window(target, match)};
+    match->candidates = known->candidates;
 }
 
 /* A pattern may spell a constant with or without sign. */
@@ -105,15 +138,19 @@ bool match_next(const Matcher *matcher, Match *match) {
     const CgenPatternNode *nodes =
         TARGET_RECORDS(target, CgenPatternNode, CGEN_SECTION_PATTERN_NODES);
     const Node *root = node_at(matcher->function, match->values[0]);
-    uint32_t outline = match->outline;
-    for (const CgenPattern *pattern = match->next, *end = match->end; pattern != end; pattern++) {
-        if ((outline & pattern->outline_mask) == pattern->outline &&
-            target->holds[pattern->requirement] && has_shape(root, &nodes[pattern->first_node]) &&
-            matches(matcher, match, &nodes[pattern->first_node], pattern->node_count)) {
-            match->pattern = pattern;
-            match->next = pattern + 1;
-            return true;
+    while (match->candidates || match->window + WINDOW < match->end) {
+        if (!match->candidates) {
+            match->window += WINDOW;
+            match->candidates = sift_window(target, match);
+            continue;
         }
+        const CgenPattern *pattern = TARGET_RECORDS(target, CgenPattern, CGEN_SECTION_PATTERNS) +
+                                     match->window + __builtin_ctzll(match->candidates);
+        match->candidates &= match->candidates - 1;
+        match->pattern = pattern;
+        if (has_shape(root, &nodes[pattern->first_node]) &&
+            matches(matcher, match, &nodes[pattern->first_node], pattern->node_count))
+            return true;
     }
     return false;
 }

@@ -42,12 +42,12 @@ static void copy_operands(MachineFunction *machine, MachineInstruction *instruct
 }
 
 MachineInstruction *machine_emit(MachineFunction *machine, const MachineInstruction *instruction) {
-    MachineInstruction copy = *instruction;
-    copy_operands(machine, &copy);
-    copy.location = copy.location ? copy.location : machine->location;
-    copy.origin = copy.origin ? copy.origin : machine->origin;
-    PUSH(machine->arena, *machine->output, copy);
-    return &LAST(*machine->output);
+    PUSH(machine->arena, *machine->output, *instruction);
+    MachineInstruction *copy = &LAST(*machine->output);
+    copy->location = copy->location ? copy->location : machine->location;
+    copy->origin = copy->origin ? copy->origin : machine->origin;
+    copy_operands(machine, copy);
+    return copy;
 }
 
 static uint32_t serve_new_units(CgenContext *context, uint32_t bank, uint32_t count) {

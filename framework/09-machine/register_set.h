@@ -59,7 +59,15 @@ static inline Mask mask_shifted(Mask mask, uint32_t distance) {
 
 /* The registers whose number leaves `phase` when divided by `alignment`, a power of two. */
 static inline Mask mask_aligned(uint32_t alignment, uint32_t phase) {
-    uint64_t pattern = alignment == 1 ? UINT64_MAX : UINT64_MAX / low_bits(alignment);
+    static const uint64_t patterns[] = {UINT64_MAX,
+                                        UINT64_MAX / 0x3,
+                                        UINT64_MAX / 0xf,
+                                        UINT64_MAX / 0xff,
+                                        UINT64_MAX / 0xffff,
+                                        UINT64_MAX / 0xffffffff,
+                                        1,
+                                        1};
+    uint64_t pattern = patterns[__builtin_ctz(alignment)];
     MASK_FROM(word, pattern << phase);
 }
 

@@ -226,13 +226,12 @@ void select_instructions(Compilation *compilation) {
     Function *function = compilation->function;
     Arena *scratch = &compilation->scratch;
     MachineFunction *machine = compilation->machine = machine_new(compilation);
-    Walk walk = {
-        .selector = {.compilation = compilation,
-                     .function = function,
-                     .target = compilation->target,
-                     .machine = machine,
-                     .matcher = {function, compilation->target, count_uses(function, scratch)},
-                     .homes = NEW_ARRAY(scratch, Home, function->values.count)}};
+    Walk walk = {.selector = {.compilation = compilation,
+                              .function = function,
+                              .target = compilation->target,
+                              .machine = machine,
+                              .matcher = matcher_new(function, count_uses(function, scratch)),
+                              .homes = NEW_ARRAY(scratch, Home, function->values.count)}};
     compilation->selector = &walk.selector;
     list_step_operators(&walk.selector);
     RESERVE(machine->arena, machine->blocks, function->lane_plan->count);

@@ -35,7 +35,7 @@ uint32_t find_place(Assigner *assigner, const Operand *units, Mask available) {
     if (web->member_count && web->base == NO_REGISTER)
         place_late(assigner, web, available);
     uint32_t planned = planned_register(plan, units->id);
-    if (mask_has_run(&available, planned, units->size) && planned % alignment == 0)
+    if (mask_has_run(&available, planned, units->size) && !(planned & (alignment - 1)))
         return planned;
 
     Request request = {
@@ -64,7 +64,7 @@ bool lies_in_row(const Assigner *assigner, const Operand *units) {
     for (uint32_t word = 1; word < units->size; word++)
         if (homes[word] != homes[0] + word)
             return false;
-    return homes[0] % operand_alignment(assigner->machine, units) == 0;
+    return !(homes[0] & (operand_alignment(assigner->machine, units) - 1));
 }
 
 void flush_moves(Assigner *assigner, const RegisterSet *taken) {
@@ -152,7 +152,7 @@ static inline Mask registers_for_pairing(Assigner *assigner, const MachineInstru
         return available;
     Mask others = mask_without(
         mask_and(available, bank_mask(&assigner->plan.cheap, bank_of(machine, result->id))),
-        mask_aligned(banks, assigner->homes[single] % banks));
+        mask_aligned(banks, assigner->homes[single] & (banks - 1)));
     bool has_room = !mask_is_empty(
         mask_and(others, bank_mask(&assigner->plan.within, bank_of(machine, result->id))));
     return has_room ? others : available;

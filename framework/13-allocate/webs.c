@@ -265,7 +265,7 @@ static void grant_wish(Webs *webs, const Wish *wish) {
     web->is_mask |= wish->is_mask;
     if (wish->alignment > web->alignment) {
         web->alignment = wish->alignment;
-        web->phase = (uint8_t)(-(uint32_t)member->slot % wish->alignment);
+        web->phase = (uint8_t)(-(uint32_t)member->slot & (wish->alignment - 1u));
     }
     if (wish->fixed != NO_REGISTER && web->fixed == NO_REGISTER &&
         wish->fixed % BANK_SPAN >= member->slot)
@@ -302,7 +302,7 @@ static uint32_t merge_spans(Span *spans, uint32_t first, uint32_t second) {
 static bool can_merge(const Webs *webs, const Web *left, const Web *right, uint32_t offset) {
     uint32_t width = MAX(left->width, offset + right->width);
     if (width > MAX(MAX(left->width, right->width), GROWTH_LIMIT) ||
-        (left->phase + offset - right->phase) % MIN(left->alignment, right->alignment))
+        (left->phase + offset - right->phase) & (MIN(left->alignment, right->alignment) - 1u))
         return false;
     if (right->fixed != NO_REGISTER &&
         (left->fixed != NO_REGISTER ? left->fixed + offset != right->fixed

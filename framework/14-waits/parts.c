@@ -34,11 +34,9 @@ static uint64_t zones_of(const Casting *casting, uint32_t first, uint32_t size) 
     return 2 * (uint64_t)casting->zones[first + size - 1] - casting->zones[first];
 }
 
-static bool step_fits(const Timing *timing, uint32_t index, uint32_t operation,
-                      uint64_t footprint) {
-    const CgenStep *step = &timing->steps[index];
-    if (!step_has_operation(timing, index, operation) ||
-        ((step->flags & (CGEN_STEP_ATTRIBUTE | CGEN_STEP_WITHOUT)) == CGEN_STEP_ATTRIBUTE &&
+OUT_OF_LINE static bool footprint_fits(const Timing *timing, const CgenStep *step,
+                                       uint64_t footprint) {
+    if (((step->flags & (CGEN_STEP_ATTRIBUTE | CGEN_STEP_WITHOUT)) == CGEN_STEP_ATTRIBUTE &&
          !(footprint & BIT(HAS_ATTRIBUTES))))
         return false;
     if (!step->register_count)
@@ -52,16 +50,22 @@ static bool step_fits(const Timing *timing, uint32_t index, uint32_t operation,
            (step->flags & CGEN_STEP_WRITES && footprint & zones << WRITTEN);
 }
 
-static uint64_t any_fits(const Timing *timing, CgenSteps steps, uint32_t operation,
-                         uint64_t footprint) {
+static inline bool step_fits(const Timing *timing, uint32_t index, uint32_t operation,
+                             uint64_t footprint) {
+    return step_has_operation(timing, index, operation) &&
+           footprint_fits(timing, &timing->steps[index], footprint);
+}
+
+static inline uint64_t any_fits(const Timing *timing, CgenSteps steps, uint32_t operation,
+                                uint64_t footprint) {
     for (uint32_t index = 0; index < steps.count; index++)
         if (step_fits(timing, steps.first + index, operation, footprint))
             return 1;
     return 0;
 }
 
-static const Parts *new_parts(Timing *timing, const MachineInstruction *instruction,
-                              uint64_t footprint) {
+OUT_OF_LINE static const Parts *new_parts(Timing *timing, const MachineInstruction *instruction,
+                                          uint64_t footprint) {
     uint32_t operation = instruction->operation;
     Parts *parts = NEW(&timing->compilation->module_arena, Parts);
     parts->profile = profile_of(timing, instruction);

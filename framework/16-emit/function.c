@@ -9,7 +9,7 @@
 #include "02-encoding/stencils.h"
 #include "02-encoding/syntax.h"
 #include "03-ir/function.h"
-#include "13-allocate/frame.h"
+#include "13-allocate/tally.h"
 
 enum { WORD_BYTES = 4 };
 
@@ -37,7 +37,7 @@ typedef struct Emitter {
     uint32_t anchor; /* as in a site */
     Ids labels;      /* by block, and then by label within a block: the offset */
     ARRAY(Site) sites;
-    RegisterTally tally;
+    Tally *tally; /* of the blocks alone */
     Text pending; /* bytes that have yet to be added to the section */
 } Emitter;
 
@@ -69,23 +69,25 @@ static _Noreturn void refuse(const Emitter *emitter, const MachineInstruction *i
          text.count ? text.items : "", cause);
 }
 
-static void encode(Emitter *emitter, MachineInstruction *instruction, uint32_t block) {
+static inline void encode(Emitter *emitter, MachineInstruction *instruction, uint32_t block) {
     const Target *target = emitter->compilation->target;
     Encoding encoding;
     if (!encode_by_stencil(emitter->compilation->stencils, instruction, &encoding)) {
         const char *cause = check_instruction(target, instruction, NULL).message;
         refuse(emitter, instruction, cause ? cause : "no form takes these operands");
     }
-    uint32_t start = current_offset(emitter);
-    uint32_t end = start + encoding.size;
+
     RESERVE(&emitter->compilation->scratch, emitter->pending,
             (size_t)emitter->pending.count + sizeof encoding.words);
     memcpy(emitter->pending.items + emitter->pending.count, encoding.words, sizeof encoding.words);
     emitter->pending.count += encoding.size;
     instruction->form = encoding.form; /* spares the printer the search */
+    if (encoding.fixup.kind == FIXUP_NONE && instruction->operation != emitter->layout.anchor)
+        return;
+    uint32_t end = current_offset(emitter);
     if (encoding.fixup.kind != FIXUP_NONE)
         PUSH(&emitter->compilation->scratch, emitter->sites,
-             (Site){instruction, encoding.fixup, start, end, emitter->anchor, block});
+             (Site){instruction, encoding.fixup, end - encoding.size, end, emitter->anchor, block});
     if (instruction->operation == emitter->layout.anchor)
         emitter->anchor = end;
 }
@@ -99,10 +101,10 @@ static void encode_code(Emitter *emitter, const Code *code, uint32_t block) {
             place_label(emitter, instruction->operands[0].id);
         else if (instruction->operation != CGEN_PSEUDO_MARK)
             refuse(emitter, instruction, "a pseudo-instruction was not expanded");
-        if (block != IN_PREAMBLE)
-            tally_registers(&emitter->tally, instruction);
-        if (instruction->flags & CGEN_INSTRUCTION_PAIRED)
-            tally_registers(&emitter->tally, &code->items[++index]);
+        bool is_pair = instruction->flags & CGEN_INSTRUCTION_PAIRED;
+        for (uint32_t half = 0; block != IN_PREAMBLE && half <= is_pair; half++)
+            tally_registers(emitter->tally, instruction + half);
+        index += is_pair;
     }
 }
 
@@ -118,6 +120,7 @@ static void encode_function(Emitter *emitter) {
     emitter->sites.count = 0;
     encode_code(emitter, &emitter->preamble, IN_PREAMBLE);
     add_pending_bytes(emitter);
+    begin_tally(emitter->tally, emitter->compilation->target);
     object_align(emitter->object, emitter->layout.alignment, emitter->hooks->filler);
     for (uint32_t block = 0; block < emitter->machine->blocks.count; block++) {
         place_label(emitter, block);
@@ -322,7 +325,7 @@ void emit_function(Compilation *compilation) {
                        .machine = compilation->machine,
                        .object = compilation->object,
                        .hooks = hooks,
-                       .tally = begin_tally(compilation->target),
+                       .tally = NEW_UNSET(&compilation->scratch, Tally, 1),
                        .symbol = compilation->function->symbol,
                        .layout = hooks->code_layout(&compilation->context)};
     if (!compilation->stencils)
@@ -338,5 +341,6 @@ void emit_function(Compilation *compilation) {
     if (emitter.object->wants_text)
         print_function_text(&emitter);
 
-    hooks->end_function(&compilation->context, &emitter.tally.use, size);
+    CgenRegisterUse use = finish_tally(emitter.tally);
+    hooks->end_function(&compilation->context, &use, size);
 }

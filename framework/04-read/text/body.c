@@ -74,8 +74,12 @@ static inline void define_value(Parser *parser, Identifier name, Value value) {
 /* Passes the label, if there is one; else the name has no text. */
 static Identifier parse_label(Parser *parser) {
     const char *start = parser->at;
-    if (*start != '"' && (!is_in_class(*start, CHARACTER_NAME) ||
-                          peek_keyword(parser).class != KEYWORD_NONE || *parser->word_end != ':'))
+    bool is_label =
+        *start == '"' || (is_digit(*start) ? *end_of_word(start) == ':'
+                                           : is_in_class(*start, CHARACTER_NAME) &&
+                                                 peek_keyword(parser).class == KEYWORD_NONE &&
+                                                 *parser->word_end == ':');
+    if (!is_label)
         return (Identifier){0};
     Identifier name = parse_identifier(parser, 0);
     expect(parser, ':');
