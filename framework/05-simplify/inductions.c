@@ -35,6 +35,11 @@ static Induction *induction_of(Loop *loop, Value value) {
                                                                          : NULL;
 }
 
+static bool may_be_induction(const void *data, Value value) {
+    const Loop *loop = data;
+    return (loop->numbers[value] != 0) | is_replaced(loop->function, value);
+}
+
 static void add_induction(Loop *loop, Induction induction) {
     loop->inductions[loop->count++] = induction;
     loop->numbers[induction.value] = (uint8_t)loop->count;
@@ -91,6 +96,8 @@ static bool find_inductions(Loop *loop, const Ids *blocks) {
                     note_counter(loop, value);
             } else if (!loop->count) {
                 return true;
+            } else if (!any_operand(node_at(loop->function, value), may_be_induction, loop)) {
+                continue;
             } else if (!is_word || !note_derived(loop, value)) {
                 note_uses(loop, value);
             }

@@ -80,8 +80,9 @@ static void for_each_named_symbol(Inliner *inliner, CgenSymbol id,
             inliner->callees[id].has_stack_objects = true;
             inliner->callees[id].has_dynamic_stack |= !is_static_alloca(function, instruction);
         }
-        for (uint32_t index = 0; instruction->block && index < instruction->node.operand_count;
-             index++) {
+        if (!instruction->block || !any_operand(&instruction->node, is_symbol, function))
+            continue;
+        for (uint32_t index = 0; index < instruction->node.operand_count; index++) {
             const Node *operand = node_at(function, instruction->node.operands[index]);
             if (operand->operation == CGEN_OP_SYMBOL)
                 visit(inliner, operand->detail.symbol);
@@ -284,6 +285,8 @@ static void gather_stack_objects(Function *function) {
 static void inline_into(Inliner *inliner, Function *caller) {
     inliner->sites.count = 0;
     PUSH(scratch_of(caller), inliner->sites, (Site){0});
+    if (!function_may_have(caller, CGEN_OP_CALL))
+        return;
     for (Value value = 1; value < caller->values.count; value++)
         if (instruction_at(caller, value)->block)
             add_site(inliner, caller, value, 0);

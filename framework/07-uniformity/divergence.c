@@ -76,11 +76,8 @@ static CgenUniformity uniformity_of(Compilation *compilation, Value value, const
     }
 }
 
-static bool has_divergent_operand(const Function *function, const Node *node) {
-    bool has_one = false;
-    for (uint32_t index = 0; index < node->operand_count; index++)
-        has_one |= node_at(function, node->operands[index])->divergent;
-    return has_one;
+static bool is_divergent(const void *function, Value value) {
+    return node_at(function, value)->divergent;
 }
 
 /* Most values are settled by those before them. The others listen to their operands. */
@@ -93,7 +90,7 @@ static void find_sources(Analysis *analysis, Block block) {
             analysis->plan->has_scalar_operands = true;
         if (uniformity == CGEN_ALWAYS_UNIFORM)
             continue;
-        if (uniformity == CGEN_ALWAYS_DIVERGENT || has_divergent_operand(function, node))
+        if (uniformity == CGEN_ALWAYS_DIVERGENT || any_operand(node, is_divergent, function))
             mark_divergent(analysis, value);
         else
             uses_add(&analysis->uses, function, value);

@@ -57,31 +57,34 @@ static void keep_operands(const Keeper *keeper, Value user, Position position) {
     }
 }
 
-/* Returns whether any loop leaks lanes. */
-static bool find_safe_stretches(const Keeper *keeper) {
-    bool leaks = false;
+/* Returns where the first of them ends, or NO_POSITION if no loop leaks lanes. */
+static Position find_safe_stretches(const Keeper *keeper) {
+    Position first_end = NO_POSITION;
     for (Position position = 0; position < keeper->plan->count; position++) {
         const PlannedBlock *block = &keeper->plan->blocks[position];
         Position around = block->loop == position ? block->outer_loop : block->loop;
         keeper->last_safe[position] = block->leaks_lanes      ? block->latch
                                       : around != NO_POSITION ? keeper->last_safe[around]
                                                               : NO_POSITION;
-        leaks |= block->leaks_lanes;
+        if (keeper->last_safe[position] < first_end)
+            first_end = keeper->last_safe[position];
     }
-    return leaks;
+    return first_end;
 }
 
 static void keep_values_that_leave_loops(Function *function) {
     Arena *scratch = &function->compilation->scratch;
     const LanePlan *plan = function->lane_plan;
     Keeper keeper = {function, plan, NEW_UNSET(scratch, Position, plan->count), NULL};
-    if (!find_safe_stretches(&keeper))
+    Position first_end = find_safe_stretches(&keeper);
+    if (first_end == NO_POSITION)
         return;
     uint32_t count = function->values.count; /* the copies come after these */
     keeper.kept = NEW_ARRAY(scratch, Value, count);
     for (Value value = 1; value < count; value++) {
         Block block = instruction_at(function, value)->block;
-        if (block)
+        /* Before the end of the first loop that leaks, only a phi can take anything from one. */
+        if (block && (plan->position_of[block] > first_end || is_phi(function, value)))
             keep_operands(&keeper, value, plan->position_of[block]);
     }
 }

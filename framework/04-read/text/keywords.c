@@ -11,6 +11,8 @@ static const struct {
     {"ptr", {KEYWORD_NONE, 0}},
     {"float", {KEYWORD_NONE, 0}},
     {"void", {KEYWORD_NONE, 0}},
+    {"double", {KEYWORD_NONE, 0}},
+    {"i32", {KEYWORD_NONE, 0}},
     {"add", {KEYWORD_BINARY, CGEN_OP_ADD}},
     {"sub", {KEYWORD_BINARY, CGEN_OP_SUB}},
     {"mul", {KEYWORD_BINARY, CGEN_OP_MUL}},
@@ -216,7 +218,9 @@ Keyword look_up_word(Parser *parser) {
         length += count_before_space(eight_letters(word + 8));
     uint64_t tail = length > 8 ? eight_letters(word + length - 8) : head << (64 - 8 * length) % 64;
     const KeywordEntry *entry = &parser->keywords[first_place(tail)];
-    if (length % 16 == 0 || entry->tail != tail || entry->length != length ||
+    while (entry->tail != tail && entry->name)
+        entry = &parser->keywords[(entry + 1 - parser->keywords) % (1 << TABLE_BITS)];
+    if (length % 16 == 0 || entry->length != length ||
         (length > 8 && eight_letters(entry->name) != head))
         return look_up_any_word(parser);
     parser->word_start = word;

@@ -24,8 +24,13 @@ uint32_t skip_metadata(Parser *parser) {
 uint32_t parse_attachment(Parser *parser, Name *name) {
     if (*parser->at != '!')
         expected(parser, "metadata");
-    *name = parse_identifier(parser, 1).name;
-    return skip_metadata(parser);
+    parser->at++;
+    *name = parse_name(parser);
+    if (parser->at[0] != '!' || !is_digit(parser->at[1]))
+        return skip_metadata(parser);
+    uint32_t handle = handle_here(parser);
+    parser->at = skip_space(end_of_word(parser->at + 1));
+    return handle;
 }
 
 /* Debug information can be most of a file. LLVM writes each of its nodes on one line. */

@@ -248,6 +248,8 @@ static inline Type parse_type(Parser *parser) {
             return CGEN_F32;
         if (accept_before_value(parser, "i64 "))
             return CGEN_I64;
+        if (accept_before_value(parser, "double "))
+            return CGEN_F64;
     }
     return parse_type_or_function(parser, NULL);
 }
