@@ -94,9 +94,10 @@ uint64_t type_member_offset(const Module *module, Type type, uint64_t index) {
 }
 
 const char *symbol_attribute(const Symbol *symbol, const char *name) {
+    size_t length = strlen(name);
     for (uint32_t index = 0; index < symbol->attributes.count; index++) {
         const Attribute *attribute = &symbol->attributes.items[index];
-        if (*attribute->name == *name && !strcmp(attribute->name, name))
+        if (attribute->length == length && !memcmp(attribute->name, name, length))
             return attribute->value;
     }
     return NULL;

@@ -156,11 +156,11 @@ static void apply_to_module(Reader *reader, Name name, Metadata list) {
         const MetadataItem *items = node.items;
         if (!are_flags)
             PUSH(reader->kept, module->metadata,
-                 (Attribute){reader_keep(reader, name), as_lines(reader, items, node.count)});
+                 attribute_of(reader_keep(reader, name), as_lines(reader, items, node.count)));
         else if (node.count == 3 && items[1].kind == METADATA_STRING &&
                  (items[2].kind == METADATA_STRING || is_integer(&items[2])))
             PUSH(reader->kept, module->flags,
-                 (Attribute){reader_keep(reader, items[1].text), as_lines(reader, items + 2, 1)});
+                 attribute_of(reader_keep(reader, items[1].text), as_lines(reader, items + 2, 1)));
     }
 }
 
@@ -204,8 +204,8 @@ void reader_apply_metadata(Reader *reader) {
             apply_to_module(reader, annotation->name, metadata);
         else if (annotation->meaning == OF_SYMBOL)
             PUSH(reader->kept, symbol->attributes,
-                 (Attribute){attribute_name_for(reader, annotation->name),
-                             symbol_text(reader, annotation->name, metadata)});
+                 attribute_of(attribute_name_for(reader, annotation->name),
+                              symbol_text(reader, annotation->name, metadata)));
         else
             apply_to_value(reader, annotation->meaning, node_at(symbol->body, annotation->value),
                            metadata);

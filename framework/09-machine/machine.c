@@ -10,10 +10,11 @@ MachineFunction *machine_new(Compilation *compilation) {
     return machine;
 }
 
-/* Gives the instruction operands of its own, with the flags that the description gives them. */
-static void copy_operands(MachineFunction *machine, MachineInstruction *instruction) {
+/* Fills in operands of its own, with the flags that the description gives them. Returns how many
+ * are results. */
+static uint32_t copy_operands(MachineFunction *machine, const MachineInstruction *instruction,
+                              Operand *operands) {
     const Operand *given = instruction->operands;
-    Operand *operands = NEW_UNSET(machine->arena, Operand, instruction->operand_count);
     const CgenOperandInfo *infos = NULL;
     uint32_t described = 0, results = 0, count = instruction->operand_count;
     if (!is_pseudo(instruction)) {
@@ -24,29 +25,31 @@ static void copy_operands(MachineFunction *machine, MachineInstruction *instruct
             fail(machine->compilation, machine->location, "'%s' was given %u of its %u operands",
                  operation_name(target, instruction->operation), count, described);
     }
-    for (uint32_t index = 0; index < described; index++) {
+    for (uint32_t index = 0; index < count; index++) {
+        uint8_t flags = given[index].flags | (index < described ? infos[index].flags : 0);
         operands[index] = given[index];
-        results += (operands[index].flags |= infos[index].flags) & CGEN_OPERAND_DEFINE;
+        operands[index].flags = flags;
+        results += flags & CGEN_OPERAND_DEFINE;
     }
-    for (uint32_t index = described; index < count; index++) {
-        operands[index] = given[index];
-        results += given[index].flags & CGEN_OPERAND_DEFINE;
-    }
-    bool has_lone_result = count && results == (operands[0].flags & CGEN_OPERAND_DEFINE);
-    if (instruction->operation == CGEN_PSEUDO_COPY || instruction->operation == CGEN_PSEUDO_PHI)
-        operands[0].flags |= CGEN_OPERAND_DEFINE;
-    instruction->operands = operands;
-    instruction->flags &= ~INSTRUCTION_LONE_RESULT;
-    if (has_lone_result)
-        instruction->flags |= INSTRUCTION_LONE_RESULT;
+    return results;
 }
 
 MachineInstruction *machine_emit(MachineFunction *machine, const MachineInstruction *instruction) {
-    PUSH(machine->arena, *machine->output, *instruction);
+    uint32_t count = instruction->operand_count,
+             flags = instruction->flags & ~INSTRUCTION_LONE_RESULT;
+    Operand *operands = NEW_UNSET(machine->arena, Operand, count);
+    uint32_t results = copy_operands(machine, instruction, operands);
+    if (count && results == (operands[0].flags & CGEN_OPERAND_DEFINE))
+        flags |= INSTRUCTION_LONE_RESULT;
+    if (instruction->operation == CGEN_PSEUDO_COPY || instruction->operation == CGEN_PSEUDO_PHI)
+        operands[0].flags |= CGEN_OPERAND_DEFINE;
+    machine_add(machine, instruction->operation, flags, operands, count);
     MachineInstruction *copy = &LAST(*machine->output);
-    copy->location = copy->location ? copy->location : machine->location;
-    copy->origin = copy->origin ? copy->origin : machine->origin;
-    copy_operands(machine, copy);
+    copy->form = instruction->form;
+    if (instruction->location)
+        copy->location = instruction->location;
+    if (instruction->origin)
+        copy->origin = instruction->origin;
     return copy;
 }
 

@@ -74,9 +74,18 @@ static inline Value fold_modifiers(const Function *function, Value value,
     return value;
 }
 
+static inline Value node_source(const Expansion *expansion, const CgenPatternOperand *template,
+                                const CgenOperandInfo *info, uint8_t *modifiers) {
+    Value value = expansion->match->values[template->id];
+    return info && !template->word_count
+               ? fold_modifiers(expansion->selector->function, value, info, modifiers)
+               : value;
+}
+
 /* `info` is NULL for what is no positional operand of a real operation. */
-static inline Operand expand_operand(Expansion *expansion, const CgenPatternOperand *template,
-                                     const CgenOperandInfo *info) {
+__attribute__((always_inline)) static inline Operand
+expand_operand(Expansion *expansion, const CgenPatternOperand *template,
+               const CgenOperandInfo *info) {
     const Selector *selector = expansion->selector;
     uint32_t size = info ? target_size(selector->target, info->size) : 0;
     Operand operand = {
@@ -127,10 +136,8 @@ static inline Operand finished_source(Selector *selector, Value value, uint32_t 
 }
 
 /* With `defers`, nothing asks for the sources that are values yet. */
-static inline void draft_instruction(Expansion *expansion,
-                                     const CgenPatternInstruction *instruction,
-                                     const CgenPatternOperand *templates, bool defers,
-                                     Draft *draft) {
+static void draft_instruction(Expansion *expansion, const CgenPatternInstruction *instruction,
+                              const CgenPatternOperand *templates, bool defers, Draft *draft) {
     Selector *selector = expansion->selector;
     bool is_real = instruction->operation < CGEN_PSEUDO_FIRST;
     uint32_t positional =
@@ -146,9 +153,7 @@ static inline void draft_instruction(Expansion *expansion,
         Value value = 0;
         if (template->kind == CGEN_TEMPLATE_NODE) {
             uint8_t modifiers = template->modifiers;
-            value = expansion->match->values[template->id];
-            if (info && info->modifiers && !template->word_count)
-                value = fold_modifiers(selector->function, value, info, &modifiers);
+            value = node_source(expansion, template, info, &modifiers);
             *operand = defers ? (Operand){.size = template->word_count,
                                           .modifiers = modifiers,
                                           .id = template->first_word}
@@ -162,6 +167,37 @@ static inline void draft_instruction(Expansion *expansion,
         else if (template->fixed)
             *operand = fix_to_register(selector, *operand, template->fixed - 1U);
     }
+}
+
+/* Most instructions have one result and just the operands of their description. They need no draft.
+ */
+static inline bool emit_directly(Expansion *expansion, const CgenPatternInstruction *instruction,
+                                 const CgenPatternOperand *template) {
+    Selector *selector = expansion->selector;
+    if (instruction->operation >= CGEN_PSEUDO_FIRST)
+        return false;
+    const CgenOperation *record = target_operation(selector->target, instruction->operation);
+    uint32_t count = instruction->operand_count;
+    if (count != record->operand_count || record->result_count != 1)
+        return false;
+    const CgenOperandInfo *info = operation_operands(selector->target, instruction->operation);
+    Operand *operands = NEW_UNSET(selector->machine->arena, Operand, count);
+    for (Operand *operand = operands; operand != operands + count; operand++, template ++, info++) {
+        if (template->kind == CGEN_TEMPLATE_NODE) {
+            uint8_t modifiers = template->modifiers;
+            Value value = node_source(expansion, template, info, &modifiers);
+            *operand = value_source(selector, value, template->first_word, template->word_count);
+            operand->modifiers = modifiers;
+        } else {
+            *operand = expand_operand(expansion, template, info);
+        }
+        if (RARELY(template->fixed))
+            *operand = fix_to_register(selector, *operand, template->fixed - 1U);
+        operand->flags |= info->flags;
+    }
+    machine_add(selector->machine, instruction->operation,
+                instruction->flags | INSTRUCTION_LONE_RESULT, operands, count);
+    return true;
 }
 
 OUT_OF_LINE static void draft_with_steps(Expansion *expansion,
@@ -211,8 +247,10 @@ static void expand_instruction(Expansion *expansion, const CgenPatternInstructio
     Draft draft;
     bool is_copy = instruction->operation == CGEN_PSEUDO_COPY;
     if (!is_copy && expansion->match->pattern->instruction_count == 1 &&
-        may_have_steps(selector, expansion->match))
+        selector->compilation->options.optimisation && may_have_steps(selector, expansion->match))
         draft_with_steps(expansion, instruction, templates, &draft);
+    else if (emit_directly(expansion, instruction, templates))
+        return;
     else
         draft_instruction(expansion, instruction, templates, false, &draft);
     if (is_copy && templates[0].kind == CGEN_TEMPLATE_TEMPORARY)

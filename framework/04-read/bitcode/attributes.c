@@ -44,11 +44,11 @@ static const char *memory_effects(uint64_t effects) {
 
 static GroupMember take_member(Bitcode *bitcode, Record *record) {
     uint32_t form = take_index(record, FORM_RANGES + 1);
-    GroupMember member = {.attribute.value = ""};
+    GroupMember member = {0};
     if (form == FORM_STRING || form == FORM_STRING_PAIR) {
-        member.attribute.name = take_string(bitcode, record);
-        if (form == FORM_STRING_PAIR)
-            member.attribute.value = take_string(bitcode, record);
+        const char *name = take_string(bitcode, record);
+        member.attribute =
+            attribute_of(name, form == FORM_STRING_PAIR ? take_string(bitcode, record) : "");
         return member;
     }
     member.number = take_operand(record);
@@ -56,8 +56,10 @@ static GroupMember take_member(Bitcode *bitcode, Record *record) {
         member.argument = take_operand(record);
     else if (form >= FORM_RANGE)
         skip_ranges(record, form == FORM_RANGES ? take_operand(record) : 1);
-    member.attribute.name = member.number == ATTRIBUTE_MEMORY ? memory_effects(member.argument)
-                                                              : attribute_name(member.number);
+    member.attribute =
+        attribute_of(member.number == ATTRIBUTE_MEMORY ? memory_effects(member.argument)
+                                                       : attribute_name(member.number),
+                     "");
     return member;
 }
 

@@ -26,8 +26,8 @@ const char *parse_convention(Parser *parser) {
 static Attribute parse_string_attribute(Parser *parser) {
     locate_at(parser, parser->at);
     const char *name = reader_keep(parser->reader, parse_string(parser));
-    return (Attribute){name, accept(parser, '=') ? reader_keep(parser->reader, parse_string(parser))
-                                                 : ""};
+    return attribute_of(
+        name, accept(parser, '=') ? reader_keep(parser->reader, parse_string(parser)) : "");
 }
 
 static uint64_t parse_argument(Parser *parser, uint32_t number) {
@@ -74,7 +74,7 @@ static Attribute parse_word_attribute(Parser *parser) {
         skip_brackets(parser);
     else if (accept(parser, '='))
         parse_number(parser);
-    return (Attribute){name, ""};
+    return attribute_of(name, "");
 }
 
 void parse_function_attributes(Parser *parser, CgenSymbol symbol) {
