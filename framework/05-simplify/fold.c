@@ -47,11 +47,13 @@ static bool has_only_constants(const Function *function, const Node *node) {
     return true;
 }
 
-static void put_constant_on_the_right(const Function *function, Node *node) {
+static inline bool has_constant_on_the_left(const Function *function, const Node *node) {
+    return node->operand_count >= 2 && is_constant(function, node->operands[0]) &&
+           !is_constant(function, node->operands[1]);
+}
+
+OUT_OF_LINE static void put_constant_on_the_right(const Function *function, Node *node) {
     Value *operands = node->operands;
-    if (node->operand_count < 2 || !is_constant(function, operands[0]) ||
-        is_constant(function, operands[1]))
-        return;
     if (node->operation == CGEN_OP_ICMP || node->operation == CGEN_OP_FCMP) {
         uint32_t order = node->detail.predicate & (CGEN_LESS | CGEN_GREATER);
         if (order == CGEN_LESS || order == CGEN_GREATER)
@@ -96,13 +98,13 @@ static Value simplify(Function *function, const Node *node) {
 /* The value for a node that no rule simplifies: a constant if all its bits are known, else an
  * equal one that has been numbered, else `own`, else a new one. */
 static Value number(Function *function, const Node *node, Value own) {
-    Facts facts = {0};
+    const Facts *facts = NULL;
     bool compares = node->operation == CGEN_OP_ICMP || node->operation == CGEN_OP_FCMP;
     if (is_small_integer(node->type) && !compares) {
         facts = facts_of_node(function, node);
-        if ((facts.zeros | facts.ones) == low_bits(CGEN_WIDTH_OF(node->type)) &&
+        if ((facts->zeros | facts->ones) == low_bits(CGEN_WIDTH_OF(node->type)) &&
             !node_has_effects(function->compilation, node))
-            return value_constant(function, node->type, facts.ones);
+            return value_constant(function, node->type, facts->ones);
     }
     Value *slot = numbering_slot(function->folder->numbering, function, node);
     Value value = slot ? *slot : 0;
@@ -110,14 +112,14 @@ static Value number(Function *function, const Node *node, Value own) {
         /* One value serves both, so it is known only by what both promise. */
         Node *shared = node_at(function, value);
         shared->flags &= node->flags;
-        if (facts.type && shared->flags != node->flags)
+        if (facts && shared->flags != node->flags)
             facts = facts_of_node(function, shared);
     } else {
         value = own ? own : value_insert(function, node);
     }
     if (slot)
         *slot = value;
-    if (facts.type)
+    if (facts)
         facts_record(function, value, facts);
     return value;
 }
@@ -129,22 +131,25 @@ Value fold_build(Function *function, const Node *node) {
         return value_intern(function, node->operation, node->type, node->detail.bits);
     if (node->operation == CGEN_OP_PHI || node_block_count(node))
         return value_insert(function, node);
-    Node copy = *node;
-    Value few[4];
-    copy.operands = node->operand_count <= COUNT_OF(few)
-                        ? few
-                        : NEW_UNSET(function->arena, Value, node->operand_count);
-    copy_values(copy.operands, node->operands, node->operand_count);
-    resolve_operands(function, &copy);
-    put_constant_on_the_right(function, &copy);
-    Value result = simplify(function, &copy);
+    Node copy;
+    if (any_operand(node, is_replaced, function) || has_constant_on_the_left(function, node)) {
+        copy = *node;
+        copy.operands =
+            arena_copy(function->arena, node->operands, node->operand_count * sizeof(Value));
+        resolve_operands(function, &copy);
+        if (has_constant_on_the_left(function, &copy))
+            put_constant_on_the_right(function, &copy);
+        node = &copy;
+    }
+    Value result = simplify(function, node);
     if (result)
         return result;
-    return function->folder->numbering ? number(function, &copy, 0) : value_insert(function, &copy);
+    return function->folder->numbering ? number(function, node, 0) : value_insert(function, node);
 }
 
 void fold_value(Function *function, Value value) {
-    put_constant_on_the_right(function, node_at(function, value));
+    if (has_constant_on_the_left(function, node_at(function, value)))
+        put_constant_on_the_right(function, node_at(function, value));
     Node copy = *node_at(function, value);
     Value result = simplify(function, &copy);
     if (!result && function->folder->numbering)

@@ -292,7 +292,7 @@ Value fold_wide_integer(Function *function, const Node *node) {
         return shift_across_halves(function, &form);
     if (!is_shift && form.operation > CGEN_OP_MUL)
         return 0;
-    bool is_narrow = fits_a_word(facts_of_node(function, node));
+    bool is_narrow = fits_a_word(*facts_of_node(function, node));
     if (is_shift)
         is_narrow &= facts_of(function, form.right).zeros >> 5 & 1 &&
                      (form.operation == CGEN_OP_SHL || fits_a_word(facts_of(function, form.left)));

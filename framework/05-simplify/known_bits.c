@@ -39,8 +39,8 @@ static uint64_t zeros_above(uint64_t number) {
     return number ? ~(UINT64_MAX >> __builtin_clzll(number)) : UINT64_MAX;
 }
 
-/* Trims the facts to a type, and lets the bits speak for the sign. */
-static inline Facts complete(Facts facts, Type type) {
+/* Trims the facts to a type, lets the bits speak for the sign, and makes them last. */
+static inline const Facts *complete(const Function *function, Facts facts, Type type) {
     uint32_t width = CGEN_WIDTH_OF(type);
     facts.type = type;
     facts.zeros &= low_bits(width);
@@ -48,7 +48,9 @@ static inline Facts complete(Facts facts, Type type) {
     uint32_t known = leading_ones(facts.zeros & sign_of(facts) ? facts.zeros : facts.ones, width);
     facts.sign_bits = smaller(known > facts.sign_bits ? known : facts.sign_bits, width);
     facts.sign_bits += !facts.sign_bits;
-    return facts;
+    Facts *lasting = NEW_UNSET(function->arena, Facts, 1);
+    *lasting = facts;
+    return lasting;
 }
 
 static Facts either(Facts left, Facts right) {
@@ -275,32 +277,31 @@ static Facts of_phi(Function *function, Value phi, uint32_t depth) {
     return facts;
 }
 
-void facts_record(Function *function, Value value, Facts facts) {
+void facts_record(Function *function, Value value, const Facts *facts) {
     Folder *folder = folder_of(function);
     if (value >= folder->facts.count)
         EXTEND(function->arena, folder->facts, function->values.capacity);
-    Facts **known = &folder->facts.items[value];
-    if (!*known)
-        *known = NEW_UNSET(function->arena, Facts, 1);
-    **known = facts;
+    folder->facts.items[value] = facts;
 }
 
-OUT_OF_LINE static Facts work_out(Function *function, Value value, uint32_t depth) {
+OUT_OF_LINE static const Facts *work_out(Function *function, Value value, uint32_t depth) {
+    static const Facts no_integer = {.sign_bits = 1};
     const Node *node = node_at(function, value);
     if (!is_small_integer(node->type))
-        return (Facts){.sign_bits = 1};
-    Facts facts = complete((Facts){0}, node->type);
+        return &no_integer;
+    const Facts *facts;
     if (node->operation == CGEN_OP_CONSTANT) {
-        facts = (Facts){.zeros = ~node->detail.bits, .ones = node->detail.bits};
+        facts = complete(function, (Facts){.zeros = ~node->detail.bits, .ones = node->detail.bits},
+                         node->type);
     } else if (!depth) {
-        return facts;
+        return complete(function, (Facts){0}, node->type);
     } else if (node->operation == CGEN_OP_PHI) {
-        facts_record(function, value, facts); /* for a cycle that leads back here */
-        facts = of_phi(function, value, depth - 1);
+        /* For a cycle that leads back here. */
+        facts_record(function, value, complete(function, (Facts){0}, node->type));
+        facts = complete(function, of_phi(function, value, depth - 1), node->type);
     } else {
-        facts = derive(function, node, depth - 1);
+        facts = complete(function, derive(function, node, depth - 1), node->type);
     }
-    facts = complete(facts, node->type);
     facts_record(function, value, facts);
     return facts;
 }
@@ -309,8 +310,8 @@ static inline Facts search(Function *function, Value value, uint32_t depth) {
     const Folder *folder = function->folder;
     value = value_resolve(function, value);
     const Facts *known = value < folder->facts.count ? folder->facts.items[value] : NULL;
-    return known && known->type == type_of(function, value) ? *known
-                                                            : work_out(function, value, depth);
+    return *(known && known->type == type_of(function, value) ? known
+                                                              : work_out(function, value, depth));
 }
 
 Facts facts_of(Function *function, Value value) {
@@ -318,8 +319,8 @@ Facts facts_of(Function *function, Value value) {
     return search(function, value, SEARCH_DEPTH);
 }
 
-Facts facts_of_node(Function *function, const Node *node) {
-    return complete(derive(function, node, SEARCH_DEPTH), node->type);
+const Facts *facts_of_node(Function *function, const Node *node) {
+    return complete(function, derive(function, node, SEARCH_DEPTH), node->type);
 }
 
 KnownBits known_bits(Function *function, Value value) {

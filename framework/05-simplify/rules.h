@@ -13,7 +13,7 @@ typedef struct Facts {
 } Facts;
 
 typedef struct Folder {
-    ARRAY(Facts *) facts;        /* by Value; NULL where nothing is known */
+    ARRAY(const Facts *) facts;  /* by Value; NULL where nothing is known */
     struct Numbering *numbering; /* while values are being numbered */
     uint32_t depth;              /* of rules that are building their results */
     bool is_legal;               /* the function is legal, and its phis are complete */
@@ -117,8 +117,9 @@ Value simplest_in_bits(Function *function, Value value, uint64_t bits);
 
 Facts facts_of(Function *function, Value value);
 /* From those of the operands. The node is of a small integer type, and is not a phi. */
-Facts facts_of_node(Function *function, const Node *node);
-void facts_record(Function *function, Value value, Facts facts);
+const Facts *facts_of_node(Function *function, const Node *node);
+/* The facts must last as long as the function, as those above do. NULL forgets what was known. */
+void facts_record(Function *function, Value value, const Facts *facts);
 
 static inline bool is_not_negative(Function *function, Value value) {
     return facts_of(function, value).zeros >> (CGEN_WIDTH_OF(type_of(function, value)) - 1) & 1;

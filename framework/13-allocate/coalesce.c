@@ -92,7 +92,9 @@ OUT_OF_LINE static void note_tuples(Coalescer *coalescer, const MachineInstructi
     }
 }
 
-static inline void resolve_operands(const Coalescer *coalescer, MachineInstruction *instruction) {
+/* Returns INSTRUCTION_PLAIN if that is what they make the instruction, else 0. */
+static inline uint16_t resolve_operands(const Coalescer *coalescer,
+                                        const MachineInstruction *instruction) {
     const UnitName *names = coalescer->names;
     uint32_t words = 0, marks = 0, allowed = CGEN_OPERAND_DEFINE;
     FOR_EACH_OPERAND(instruction, operand) {
@@ -106,8 +108,7 @@ static inline void resolve_operands(const Coalescer *coalescer, MachineInstructi
         }
         allowed = 0;
     }
-    if (!marks && words <= PLAIN_WORDS)
-        instruction->flags |= INSTRUCTION_PLAIN;
+    return !marks && words <= PLAIN_WORDS ? INSTRUCTION_PLAIN : 0;
 }
 
 static void split_phi(Coalescer *coalescer, const MachineInstruction *phi) {
@@ -149,13 +150,14 @@ static void rewrite_block(Coalescer *coalescer, MachineBlock *block) {
     coalescer->output.count = 0;
     RESERVE(scratch_of(coalescer->machine), coalescer->output, block->code.count);
     FOR_EACH_INSTRUCTION(block->code, instruction) {
-        resolve_operands(coalescer, instruction);
-        if (is_phi(instruction))
-            split_phi(coalescer, instruction);
-        else if (copies_to_units(instruction))
-            split_copy(coalescer, instruction);
-        else
+        uint16_t plain = resolve_operands(coalescer, instruction);
+        if (is_phi(instruction) || copies_to_units(instruction)) {
+            instruction->flags |= plain;
+            (is_phi(instruction) ? split_phi : split_copy)(coalescer, instruction);
+        } else {
             append(coalescer->machine, &coalescer->output, instruction);
+            LAST(coalescer->output).flags |= plain;
+        }
     }
     replace_code(coalescer->machine, block, &coalescer->output);
 }

@@ -52,6 +52,10 @@ static bool is_label(const MachineInstruction *instruction) {
            instruction->operands[0].kind == CGEN_OPERAND_BLOCK;
 }
 
+static bool is_pair(const MachineInstruction *instruction) {
+    return instruction->flags & CGEN_INSTRUCTION_PAIRED;
+}
+
 static void place_label(Emitter *emitter, uint32_t label) {
     while (emitter->labels.count <= label)
         PUSH(&emitter->compilation->scratch, emitter->labels, NOT_PLACED);
@@ -77,6 +81,10 @@ static inline void encode(Emitter *emitter, MachineInstruction *instruction, uin
         refuse(emitter, instruction, cause ? cause : "no form takes these operands");
     }
 
+    /* This comes between writing the words and copying them, which would stall if it came at once.
+     */
+    for (uint32_t half = 0; block != IN_PREAMBLE && half <= is_pair(instruction); half++)
+        tally_registers(emitter->tally, instruction + half);
     RESERVE(&emitter->compilation->scratch, emitter->pending,
             (size_t)emitter->pending.count + sizeof encoding.words);
     memcpy(emitter->pending.items + emitter->pending.count, encoding.words, sizeof encoding.words);
@@ -101,10 +109,9 @@ static void encode_code(Emitter *emitter, const Code *code, uint32_t block) {
             place_label(emitter, instruction->operands[0].id);
         else if (instruction->operation != CGEN_PSEUDO_MARK)
             refuse(emitter, instruction, "a pseudo-instruction was not expanded");
-        bool is_pair = instruction->flags & CGEN_INSTRUCTION_PAIRED;
-        for (uint32_t half = 0; block != IN_PREAMBLE && half <= is_pair; half++)
-            tally_registers(emitter->tally, instruction + half);
-        index += is_pair;
+        else if (block != IN_PREAMBLE)
+            tally_registers(emitter->tally, instruction);
+        index += is_pair(instruction);
     }
 }
 
@@ -272,7 +279,7 @@ static void print_code(Emitter *emitter, const uint64_t *targets, const Code *co
         write_text(writer, "\t");
         print_instruction(emitter->compilation->target, instruction, &namer, writer);
         write_text(writer, "\n");
-        index += (instruction->flags & CGEN_INSTRUCTION_PAIRED) != 0;
+        index += is_pair(instruction);
     }
 }
 
