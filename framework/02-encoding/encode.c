@@ -1,5 +1,6 @@
 /* Fitting an instruction into a form. One walk over the form's slots both builds the bits and finds
- * what is wrong, so the encoder, the selector, the verifier and the assembler cannot disagree. */
+ * what is wrong, so the encoder, the selector, the verifier and the assembler cannot disagree.
+ * The stencils are a short cut to the same bits, which a test holds them to. */
 #include "02-encoding/internal.h"
 
 #include "00-support/bits.h"

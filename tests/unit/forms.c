@@ -4,6 +4,8 @@
  * forms instead. The seed 0 gives plain instances, and others fill the fields at random. */
 #include "01-target/loader.h"
 #include "02-encoding/instances.h"
+#include "02-encoding/stencils.h"
+#include "02-encoding/syntax.h"
 
 #include <glib.h>
 #include <stdio.h>
@@ -68,6 +70,65 @@ static void check_round_trips(const Target *target) {
     arena_destroy(&arena);
 }
 
+/* Stencils. */
+
+static void compare_encoders(const Target *target, Stencils *stencils,
+                             const CgenInstruction *instruction, const char *origin) {
+    Encoding quick, general;
+    bool fits = encode_instruction(target, instruction, &general);
+    if (encode_by_stencil(stencils, instruction, &quick) != fits ||
+        (fits && (quick.form != general.form || quick.size != general.size ||
+                  quick.fixup.kind != general.fixup.kind ||
+                  memcmp(quick.words, general.words, general.size) != 0)))
+        g_error("%s: the stencil differs for '%s' or a variation of it",
+                target_processor_name(target), origin);
+}
+
+/* Changes one operand, mostly to something that the form does not take. */
+static void vary(const Target *target, CgenOperand *operand, GRand *random) {
+    uint32_t number = (uint32_t)g_rand_int_range(random, 0, CGEN_REGISTER_LIMIT);
+    int32_t change = g_rand_int_range(random, 0, 4);
+    int64_t value = (int32_t)g_rand_int(random) >> g_rand_int_range(random, 0, 32);
+    if (operand->kind == CGEN_OPERAND_ATTRIBUTE)
+        operand->value = value;
+    else if (change == 0)
+        operand->modifiers ^= (uint8_t)(1 << number % 8);
+    else if (change == 1)
+        *operand =
+            (CgenOperand){.kind = CGEN_OPERAND_IMMEDIATE, .size = operand->size, .value = value};
+    else if (register_is_available(target, number))
+        *operand = (CgenOperand){
+            .kind = CGEN_OPERAND_REGISTER, .size = MAX(operand->size, 1), .id = number};
+}
+
+static void check_stencils(const Target *target) {
+    enum { VARIATIONS = 6 };
+    Arena arena = {0};
+    Text text = {0};
+    g_assert_cmpstr(write_instances(target, 0, (Writer){&arena, &text}), ==, NULL);
+    g_auto(GStrv) lines = g_strsplit(arena_text(&arena, text.items, text.count - 1), "\n", 0);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    Stencils *stencils = stencils_new(target, &arena);
+    for (char **line = lines; *line; line++) {
+        InstructionBuffer buffer;
+        g_assert_true(parse_instruction(target, *line, strchr(*line, '\0'), NULL, &buffer,
+                                        &(SyntaxError){0}));
+        CgenInstruction *instruction = buffer.instructions;
+        compare_encoders(target, stencils, instruction, *line);
+        instruction->form = 0;
+        for (uint32_t round = 0; round < VARIATIONS && instruction->operand_count; round++) {
+            CgenOperand *operand =
+                &instruction->operands[g_rand_int_range(random, 0, instruction->operand_count)];
+            CgenOperand kept = *operand;
+            vary(target, operand, random);
+            compare_encoders(target, stencils, instruction, *line);
+            if (round % 2)
+                *operand = kept;
+        }
+    }
+    arena_destroy(&arena);
+}
+
 static void print_instances(const char *processor, const char *features, uint32_t seed) {
     const Plugin *rival, *plugin = loader_find_processor(loader, processor, &rival);
     g_assert_nonnull(plugin);
@@ -85,7 +146,8 @@ static void print_instances(const char *processor, const char *features, uint32_
 }
 
 int main(int count, char **arguments) {
-    static Visit *const requirements = check_requirements, *const round_trips = check_round_trips;
+    static Visit *const requirements = check_requirements, *const round_trips = check_round_trips,
+                        *const stencils = check_stencils;
     loader = loader_new();
     if (count == 4 && *arguments[1] != '-') {
         print_instances(arguments[1], arguments[2],
@@ -95,5 +157,6 @@ int main(int count, char **arguments) {
     g_test_init(&count, &arguments, NULL);
     g_test_add_data_func("/forms/requirements", (gconstpointer)&requirements, visit_processors);
     g_test_add_data_func("/forms/round-trips", (gconstpointer)&round_trips, visit_processors);
+    g_test_add_data_func("/forms/stencils", (gconstpointer)&stencils, visit_processors);
     return g_test_run();
 }
