@@ -37,7 +37,7 @@ static Induction *induction_of(Loop *loop, Value value) {
 
 static bool may_be_induction(const void *data, Value value) {
     const Loop *loop = data;
-    return (loop->numbers[value] != 0) | is_replaced(loop->function, value);
+    return loop->numbers[value] | is_replaced(loop->function, value);
 }
 
 static void add_induction(Loop *loop, Induction induction) {

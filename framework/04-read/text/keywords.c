@@ -218,10 +218,9 @@ Keyword look_up_word(Parser *parser) {
         length += count_before_space(eight_letters(word + 8));
     uint64_t tail = length > 8 ? eight_letters(word + length - 8) : head << (64 - 8 * length) % 64;
     const KeywordEntry *entry = &parser->keywords[first_place(tail)];
-    while (entry->tail != tail && entry->name)
+    while ((entry->tail != tail || entry->length != length) && entry->name)
         entry = &parser->keywords[(entry + 1 - parser->keywords) % (1 << TABLE_BITS)];
-    if (length % 16 == 0 || entry->length != length ||
-        (length > 8 && eight_letters(entry->name) != head))
+    if (length % 16 == 0 || !entry->name || (length > 8 && eight_letters(entry->name) != head))
         return look_up_any_word(parser);
     parser->word_start = word;
     parser->word_end = word + length;
