@@ -7,7 +7,10 @@
 #include <glib.h>
 #include <stdlib.h>
 
-enum { STEPS_PER_BLOCK = 64 }; /* of walking over blocks, in all; keeps the pass linear */
+enum {
+    STEPS_PER_BLOCK = 64,     /* of walking over blocks, in all; keeps the pass linear */
+    BLOCKS_PER_SAVING = 2048, /* through which one spared instruction is worth a register */
+};
 
 typedef struct Candidate {
     uint32_t saving;
@@ -114,12 +117,14 @@ static void nominate_word(Hoisting *hoisting, uint32_t index) {
              (Candidate){.saving = weight - 1, .word = index});
 }
 
-static void share_word(Hoisting *hoisting, const Word *word) {
+static void share_word(Hoisting *hoisting, const Word *word, uint32_t saving) {
     uint32_t first = next_movable(hoisting, word->first)->block, site = first, end = 0;
-    FOR_EACH_SETTING(hoisting, word, setting) {
-        site = common_dominator(hoisting, site, setting->block);
+    FOR_EACH_SETTING(hoisting, word, setting)
         end = setting->block + 1;
-    }
+    if ((end - first) / BLOCKS_PER_SAVING >= saving)
+        return;
+    FOR_EACH_SETTING(hoisting, word, setting)
+        site = common_dominator(hoisting, site, setting->block);
     while (block_at(hoisting, site)->loop_depth && hoisting->steps_left-- > 0)
         site = hoisting->dominators[site];
     while (end < hoisting->machine->blocks.count && block_at(hoisting, end - 1)->loop_depth &&
@@ -297,7 +302,8 @@ static void share_candidates(Hoisting *hoisting) {
             share_phi_constant(hoisting, candidate.join,
                                &block_at(hoisting, candidate.join)->code.items[candidate.phi]);
         else
-            share_word(hoisting, &hoisting->constants->words.items[candidate.word]);
+            share_word(hoisting, &hoisting->constants->words.items[candidate.word],
+                       candidate.saving);
     }
 }
 
