@@ -4,20 +4,37 @@ static MachineBlock *block_at(const Flow *flow, uint32_t block) {
     return &flow->machine->blocks.items[block];
 }
 
-static void link_wave(const Flow *flow, const Edge *edge, uint32_t to) {
+/* Most lists stay within two blocks. They lie side by side, as many passes walk them in order. */
+static void add_to_list(Flow *flow, Ids *list, uint32_t block) {
+    enum { SHORT_LIST = 2 };
+    Arena *arena = flow->machine->arena;
+    if (!list->capacity) {
+        Ids *room = &flow->edge_room;
+        if (!room->count) {
+            room->count = SHORT_LIST * flow->machine->blocks.capacity;
+            room->items = NEW_UNSET(arena, uint32_t, room->count);
+        }
+        *list = (Ids){room->items, 0, SHORT_LIST};
+        room->items += SHORT_LIST;
+        room->count -= SHORT_LIST;
+    }
+    PUSH(arena, *list, block);
+}
+
+static void link_wave(Flow *flow, const Edge *edge, uint32_t to) {
     MachineBlock *from = block_at(flow, edge->from);
     Ids *successors = &from->successors[WAVE_EDGES];
     if (!successors->count)
-        PUSH(flow->machine->arena, *successors, 0);
+        add_to_list(flow, successors, 0);
     successors->items[edge->slot] = to;
     if (successors->count == 2 && edge->slot == 0)
         branch_target(&LAST(from->code))->id = to;
-    PUSH(flow->machine->arena, block_at(flow, to)->predecessors[WAVE_EDGES], edge->from);
+    add_to_list(flow, &block_at(flow, to)->predecessors[WAVE_EDGES], edge->from);
 }
 
 void flow_link_lanes(Flow *flow, uint32_t from, uint32_t to) {
-    PUSH(flow->machine->arena, block_at(flow, from)->successors[LANE_EDGES], to);
-    PUSH(flow->machine->arena, block_at(flow, to)->predecessors[LANE_EDGES], from);
+    add_to_list(flow, &block_at(flow, from)->successors[LANE_EDGES], to);
+    add_to_list(flow, &block_at(flow, to)->predecessors[LANE_EDGES], from);
 }
 
 static uint32_t append_block(Flow *flow, BlockKind kind) {
@@ -38,7 +55,9 @@ uint32_t flow_new_block(Flow *flow, BlockKind kind) {
 
 Edge flow_fork(Flow *flow) {
     Ids *successors = &block_at(flow, flow->edge.from)->successors[WAVE_EDGES];
-    *successors = (Ids){NEW_ARRAY(flow->machine->arena, uint32_t, 2), 2, 2};
+    successors->count = 0;
+    add_to_list(flow, successors, 0);
+    add_to_list(flow, successors, 0);
     Edge taken = flow->edge;
     taken.parked.capacity = taken.parked.count;
     taken.parked.items =

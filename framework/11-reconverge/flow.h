@@ -36,6 +36,7 @@ typedef struct Flow {
     Site *sites;                  /* by Position */
     Edge edge;                    /* leaves the newest block, where code is being added */
     uint32_t loop_depth;
+    Ids edge_room; /* what is left of a stretch from which short lists of edges are cut */
 } Flow;
 
 /* Adds a block at the end of the current edge, and makes it the place for code. */
