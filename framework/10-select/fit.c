@@ -33,10 +33,6 @@ Fitter *fitter_new(const Selector *selector) {
     return fitter;
 }
 
-void fitter_restart(Fitter *fitter) {
-    fitter->clock += SCALAR_MOVE_LIFE + 1;
-}
-
 static bool same_operand(const Operand *first, const Operand *second) {
     return memcmp(first, second, sizeof *first) == 0;
 }
@@ -287,7 +283,7 @@ OUT_OF_LINE static bool repeats_test(const Fitter *fitter, const MachineInstruct
     return false;
 }
 
-void fit_instructions(Fitter *fitter, MachineInstruction *instructions, uint32_t count) {
+static inline void fit_group(Fitter *fitter, MachineInstruction *instructions, uint32_t count) {
     MachineFunction *machine = fitter->machine;
     for (uint32_t index = 0; index < count; index++, fitter->clock++) {
         MachineInstruction *instruction = &instructions[index];
@@ -298,5 +294,13 @@ void fit_instructions(Fitter *fitter, MachineInstruction *instructions, uint32_t
         else if (!(instruction->flags & INSTRUCTION_ONLY_TESTS) ||
                  !repeats_test(fitter, instruction))
             fit_instruction(fitter, instruction);
+    }
+}
+
+void fit_groups(Fitter *fitter, Code groups, Ids starts) {
+    fitter->clock += SCALAR_MOVE_LIFE + 1; /* no move of another block is used again */
+    for (uint32_t end = groups.count, start; starts.count; end = start) {
+        start = POP(starts);
+        fit_group(fitter, groups.items + start, end - start);
     }
 }

@@ -186,16 +186,12 @@ static void open_group(Walk *walk, Value value) {
     PUSH(&walk->selector.compilation->scratch, walk->group_starts, walk->groups.count);
 }
 
-static void fit_groups(Walk *walk, Code *code) {
+static void finish_block(Walk *walk, Code *code) {
     MachineFunction *machine = walk->selector.machine;
     machine->output = code;
     RESERVE(machine->arena, *code, code->count + walk->groups.count + walk->groups.count / 4);
-    fitter_restart(walk->fitter);
-    while (walk->group_starts.count) {
-        uint32_t start = POP(walk->group_starts);
-        fit_instructions(walk->fitter, walk->groups.items + start, walk->groups.count - start);
-        walk->groups.count = start;
-    }
+    fit_groups(walk->fitter, walk->groups, walk->group_starts);
+    walk->groups.count = walk->group_starts.count = 0;
 }
 
 static void select_block(Walk *walk, Position position) {
@@ -219,7 +215,7 @@ static void select_block(Walk *walk, Position position) {
         open_group(walk, 0);
         compilation->family->selection->enter(&compilation->context);
     }
-    fit_groups(walk, &selector->machine->blocks.items[position].code);
+    finish_block(walk, &selector->machine->blocks.items[position].code);
 }
 
 void select_instructions(Compilation *compilation) {

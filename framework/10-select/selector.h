@@ -89,9 +89,8 @@ int32_t find_misfit(const Selector *selector, const MachineInstruction *instruct
 
 typedef struct Fitter Fitter;
 Fitter *fitter_new(const Selector *selector);
-/* Starts on the code of another block. */
-void fitter_restart(Fitter *fitter);
-/* Appends instructions to the machine's output, with the moves that their operands need. */
-void fit_instructions(Fitter *fitter, MachineInstruction *instructions, uint32_t count);
+/* Appends a block's groups to the machine's output, from the last to the first, with the moves that
+ * their operands need. */
+void fit_groups(Fitter *fitter, Code groups, Ids starts);
 
 #endif

@@ -155,7 +155,8 @@ static inline void expand_result(Expander *expander, const MachineInstruction *i
     make_registers(result);
     if (is_discarded)
         result->id = expander->machine->allocation->rules.discard_register;
-    if (result->kind == CGEN_OPERAND_REGISTER)
+    /* Before a block's first copy nothing is known that could be lost. */
+    if (result->kind == CGEN_OPERAND_REGISTER && expander->next_number != expander->first_number)
         overwrite(expander, result);
 }
 
