@@ -1,6 +1,8 @@
 /* A function's body: labels, and the names of values. */
 #include "04-read/text/parser.h"
 
+#include <glib.h>
+
 static Value refer_ahead(Parser *parser, uint32_t *slot, Type type, const char *start) {
     Reader *reader = parser->reader;
     CgenLocation location = reader->location;
@@ -129,21 +131,31 @@ static bool skip_remark(Parser *parser) {
     return true;
 }
 
-/* Guesses from the body's length. It is not measured again for functions that share a line. */
+/* Guesses from the body's length, and from how densely the earlier ones were written. It is not
+ * measured again for functions that share a line. */
 static uint32_t expected_values(Parser *parser) {
-    enum { BYTES_PER_VALUE = 28 };
+
     if (parser->at < parser->body_end)
         return 0;
     const char *end = parser->at;
     while ((end = strchr(end, '}')) && end[-1] != '\n')
         end++;
     parser->body_end = end ? end : parser->end;
-    return (uint32_t)(parser->body_end - parser->at) / BYTES_PER_VALUE;
+    return (uint32_t)(parser->body_end - parser->at) / parser->bytes_per_value;
+}
+
+static void note_density(Parser *parser, const char *start) {
+    enum { FEWEST_VALUES = 256, FEWEST_BYTES = 12 };
+    size_t count = parser->reader->function->values.count;
+    if (count >= FEWEST_VALUES)
+        parser->bytes_per_value = (uint32_t)CLAMP((size_t)(parser->at - start) / count,
+                                                  FEWEST_BYTES, parser->bytes_per_value);
 }
 
 void parse_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters) {
     Reader *reader = parser->reader;
     uint32_t count = symbol_at(reader->module, symbol)->signature.parameter_count;
+    const char *start = parser->at;
     expect(parser, '{');
     reader_begin_function(reader, symbol, count + expected_values(parser));
     parser->locals = (Scope){.names.arena = reader->local};
@@ -171,6 +183,7 @@ void parse_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters)
         if (!label.name.text)
             parse_statement(parser);
     }
+    note_density(parser, start);
     locate_at(parser, parser->at);
     accept(parser, '}');
     reader_end_function(reader);

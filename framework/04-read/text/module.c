@@ -236,6 +236,7 @@ void read_text(Reader *reader, const Source *source) {
                      .base = source->base,
                      .largest_number = (uint32_t)source->length,
                      .body_end = source->text,
+                     .bytes_per_value = USUAL_BYTES_PER_VALUE,
                      .reader = reader,
 
                      .globals.names.arena = reader->file,

@@ -54,6 +54,8 @@ typedef struct GroupUse {
     Identifier group;
 } GroupUse;
 
+enum { USUAL_BYTES_PER_VALUE = 28 };
+
 typedef struct Parser {
     const char *at;
     const char *start, *end;
@@ -71,7 +73,8 @@ typedef struct Parser {
     bool has_all_types;
     ARRAY(Attributes) groups;
     ARRAY(GroupUse) group_uses;
-    const char *body_end; /* as far as room for values has been reserved */
+    const char *body_end;     /* as far as room for values has been reserved */
+    uint32_t bytes_per_value; /* the fewest that a body is expected to take */
 
     Scope locals;
     uint32_t next_number;
