@@ -5,13 +5,14 @@
  * Bytes, diagnostics and the first error therefore do not depend on timing. */
 #include "threads.h"
 
-#include "00-support/pool.h"
+#include "00-support/parallel.h"
 #include "15-object/object.h"
 
 #include <glib.h>
+#include <pthread.h>
 
 /* More helpers than threads let small functions go on while a large one holds up the output. */
-enum { HELPERS_PER_THREAD = 8, MOST_THREADS = 256 };
+enum { HELPERS_PER_THREAD = 8 };
 
 typedef struct Helper {
     Compilation compilation;
@@ -138,31 +139,8 @@ static const uint32_t *count_awaited(Compilation *main, Ids order) {
 
 static Helper *helper_new(Compilation *main) {
     Helper *helper = NEW(&main->scratch, Helper);
-    helper->compilation = (Compilation){.context = main->context,
-                                        .options = main->options,
-                                        .source = main->source,
-                                        .target = main->target,
-                                        .family = main->family,
-                                        .module = main->module,
-                                        .object = main->object,
-                                        .report = main->report,
-                                        .pass_times = main->pass_times};
-    helper->compilation.context.family_state = NULL;
-    compilation_use_pool(&helper->compilation, main->scratch.pool);
+    compilation_branch(&helper->compilation, main);
     return helper;
-}
-
-/* The caller's thread is one of them, so the work gets done even if the system grants no other. */
-static void run_team(Team *team, uint32_t thread_count) {
-    pthread_t others[MOST_THREADS];
-    uint32_t count = 0;
-    while (count + 1 < thread_count && !pthread_create(&others[count], NULL, work, team))
-        count++;
-    work(team);
-    while (count)
-        pthread_join(others[--count], NULL);
-    pthread_cond_destroy(&team->has_progressed);
-    pthread_mutex_destroy(&team->lock);
 }
 
 void compile_functions(Compilation *compilation, Ids order, FunctionSteps steps) {
@@ -183,7 +161,9 @@ void compile_functions(Compilation *compilation, Ids order, FunctionSteps steps)
                  .translated = NEW_ARRAY(&compilation->scratch, Helper *, order.count)};
     while (team.idle.count < thread_count * HELPERS_PER_THREAD)
         PUSH(&compilation->scratch, team.idle, helper_new(compilation));
-    run_team(&team, thread_count);
+    run_on_threads(thread_count, work, &team);
+    pthread_cond_destroy(&team.has_progressed);
+    pthread_mutex_destroy(&team.lock);
     lend_output(compilation, compilation);
     if (team.has_failed)
         longjmp(compilation->failure, 1);

@@ -148,18 +148,16 @@ Value reader_alloca(Reader *reader, Type element, Value count, uint32_t alignmen
                           : READER_ADD(reader, CGEN_OP_SPACE_CAST, CGEN_POINTER(space), address);
 }
 
-static uint8_t scope_number(Reader *reader, Name name) {
-    if (!name.length)
-        return 0;
+static uint32_t add_scope(Reader *reader, Name name) {
     Module *module = reader->module;
-    uint32_t *number = name_slot(&reader->scopes, name);
-    if (!*number) {
-        if (module->scopes.count > UINT8_MAX)
-            refuse(reader, "there are more synchronisation scopes than the limit of %d", UINT8_MAX);
-        *number = module->scopes.count;
-        PUSH(reader->kept, module->scopes, reader_keep(reader, name));
-    }
-    return (uint8_t)*number;
+    if (module->scopes.count > UINT8_MAX)
+        refuse(reader, "there are more synchronisation scopes than the limit of %d", UINT8_MAX);
+    PUSH(reader->kept, module->scopes, reader_keep(reader, name));
+    return module->scopes.count - 1;
+}
+
+static uint8_t scope_number(Reader *reader, Name name) {
+    return name.length ? (uint8_t)reader_enlist(reader, LIST_OF_SCOPES, name, add_scope) : 0;
 }
 
 static CgenOrdering ordering_of(Reader *reader, const MemoryAccess *access) {

@@ -263,7 +263,7 @@ static const Intrinsic *identify(Reader *reader, Name whole) {
 }
 
 /* Constrained operations become plain ones, which may be moved across a change of the rounding. */
-static void check_rounding(Reader *reader, const Intrinsic *intrinsic) {
+void reader_check_rounding(Reader *reader, const Intrinsic *intrinsic) {
     reader->has_constrained |= intrinsic->is_constrained;
     reader->sets_rounding |= name_starts_with(intrinsic->name, "llvm.set.");
     if (reader->has_constrained && reader->sets_rounding)
@@ -277,7 +277,7 @@ const Intrinsic *reader_intrinsic(Reader *reader, Name name) {
         return reader->intrinsics.items[number - 1];
     name.text = arena_text(reader->file, name.text, name.length);
     PUSH(reader->file, reader->intrinsics, identify(reader, name));
-    check_rounding(reader, LAST(reader->intrinsics));
+    reader_check_rounding(reader, LAST(reader->intrinsics));
     *name_slot(&reader->intrinsic_names, name) = reader->intrinsics.count;
     return LAST(reader->intrinsics);
 }

@@ -45,15 +45,11 @@ static CgenSymbol need(void *data, CgenSymbol id) {
     return id;
 }
 
-void read_unread_body(Reader *reader, CgenSymbol id) {
-    if (id < reader->unread.count && reader->unread.items[id])
-        read_bitcode_body(reader, reader->unread.items[id]);
-}
-
 static void follow_uses(Linker *linker, CgenSymbol id) {
-    if (id >= linker->own_count)
-        read_unread_body(linker->reader, id);
-    const Symbol *symbol = symbol_at(linker->reader->module, id);
+    const Reader *reader = linker->reader;
+    if (id >= linker->own_count && id < reader->unread.count && reader->unread.items[id])
+        read_bitcode_body(reader->unread.items[id]);
+    const Symbol *symbol = symbol_at(reader->module, id);
     for (uint32_t index = 0; index < symbol->references.count; index++)
         need(linker, symbol->references.items[index].symbol);
     if (symbol->body)

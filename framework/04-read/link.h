@@ -3,8 +3,6 @@
 
 #include "04-read/reader.h"
 
-/* Reads the function's body, if that was put off. */
-void read_unread_body(Reader *reader, CgenSymbol id);
 /* The module's symbols are those below `own_count`. Returns what `reader_finish_symbols` takes. */
 const CgenSymbol *link_libraries(Reader *reader, uint32_t own_count);
 

@@ -56,17 +56,19 @@ static void defer_for_value(Reader *reader, Meaning meaning, Value value, uint32
 }
 
 /* Any other name is a mark. Marks only permit things, so those past the last bit can be dropped. */
-static uint32_t meaning_of(Reader *reader, Name name) {
-    for (size_t index = reader->attachments.count; index < COUNT_OF(attachments); index++)
-        *name_slot(&reader->attachments, name_of(attachments[index].name)) =
-            attachments[index].meaning;
-    uint32_t meaning = name_find(&reader->attachments, name);
+static uint32_t find_meaning(Reader *reader, Name name) {
+    for (size_t index = 0; index < COUNT_OF(attachments); index++)
+        if (name_is(name, attachments[index].name))
+            return attachments[index].meaning;
     Module *module = reader->module;
-    if (meaning || module->marks.count == MARK_COUNT)
-        return meaning ? meaning : NOTHING;
+    if (module->marks.count == MARK_COUNT)
+        return NOTHING;
     PUSH(reader->kept, module->marks, reader_keep(reader, name));
-    meaning = FIRST_MARK + module->marks.count - 1;
-    return *name_slot(&reader->attachments, name_of(LAST(module->marks))) = meaning;
+    return FIRST_MARK + module->marks.count - 1;
+}
+
+static uint32_t meaning_of(Reader *reader, Name name) {
+    return reader_enlist(reader, LIST_OF_MARKS, name, find_meaning);
 }
 
 static void add_mark(Node *node, uint32_t meaning) {

@@ -1,11 +1,27 @@
 #include "04-read/read.h"
 
+#include "00-support/parallel.h"
 #include "00-support/text.h"
 #include "03-ir/check.h"
 #include "04-read/bitcode/bitcode.h"
 #include "04-read/incompatible.h"
 #include "04-read/link.h"
 #include "04-read/text/text.h"
+
+#include <glib.h>
+
+void reader_init(Reader *reader, Compilation *compilation) {
+    Arena *file = &compilation->scratch;
+    *reader = (Reader){.compilation = compilation,
+                       .module = compilation->module,
+                       .kept = &compilation->module_arena,
+                       .file = file,
+                       .local = &compilation->function_arena,
+                       .typings = NEW(file, RightTypings),
+                       .intrinsic_names.arena = file};
+    for (List list = 0; list < LIST_COUNT; list++)
+        reader->listed[list].arena = file;
+}
 
 void refuse(Reader *reader, const char *format, ...) {
     va_list arguments;
@@ -88,26 +104,18 @@ static void read_source(Reader *reader, const Source *source) {
         read_text(reader, source);
 }
 
-void read_module(Compilation *compilation) {
-    Arena *file = &compilation->scratch;
+static void read_input(Compilation *compilation, uint32_t crew_size) {
     compilation->module = module_new(&compilation->module_arena, compilation->family->data_layout);
-    Reader reader = {.compilation = compilation,
-                     .module = compilation->module,
-                     .kept = &compilation->module_arena,
-                     .file = file,
-                     .local = &compilation->function_arena,
-                     .typings = NEW(file, RightTypings),
-                     .aggregates.arena = file,
-                     .scopes.arena = file,
-                     .attachments.arena = file,
-                     .intrinsic_names.arena = file};
+    Reader reader;
+    reader_init(&reader, compilation);
+    reader.crew_size = crew_size;
     read_source(&reader, &compilation->source);
     uint32_t own_count = reader.module->symbols.count;
-    for (CgenSymbol symbol = 1; symbol < own_count; symbol++)
-        read_unread_body(&reader, symbol);
+    read_bitcode_bodies(&reader);
     warn_of_other_targets(compilation);
     const Options *options = &compilation->options;
     reader.is_library = true;
+    reader.crew_size = 0;
     for (uint32_t index = 0; index < options->library_count; index++)
         read_source(&reader, &options->libraries[index]);
     reader_finish_symbols(&reader,
@@ -116,4 +124,38 @@ void read_module(Compilation *compilation) {
     if (reader.assembly.count)
         reader.module->assembly =
             reader_keep(&reader, (Name){reader.assembly.items, reader.assembly.count});
+}
+
+/* The report and the printed IR would show in which order a crew read. */
+static uint32_t crew_size_for(const Compilation *compilation) {
+    enum { BYTES_PER_THREAD = 64 << 10 };
+    const Options *options = &compilation->options;
+    size_t size =
+        MIN(compilation->source.length / BYTES_PER_THREAD, MIN(options->threads, MOST_THREADS));
+    return size < 2 || options->report || options->print_after ? 0 : (uint32_t)size;
+}
+
+/* So would the choice of marks, if there are more than can be kept. */
+static bool try_with_crew(Compilation *compilation, uint32_t crew_size) {
+    if (setjmp(compilation->failure))
+        return false;
+    read_input(compilation, crew_size);
+    return compilation->module->marks.count < MARK_COUNT;
+}
+
+static bool read_with_crew(Compilation *compilation, uint32_t crew_size) {
+    jmp_buf failure;
+    uint32_t diagnostic_count = compilation->diagnostics.count;
+    memcpy(failure, compilation->failure, sizeof failure);
+    bool has_read = try_with_crew(compilation, crew_size);
+    memcpy(compilation->failure, failure, sizeof failure);
+    if (!has_read)
+        compilation->diagnostics.count = diagnostic_count;
+    return has_read;
+}
+
+void read_module(Compilation *compilation) {
+    uint32_t crew_size = crew_size_for(compilation);
+    if (!crew_size || !read_with_crew(compilation, crew_size))
+        read_input(compilation, 0);
 }

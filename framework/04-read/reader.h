@@ -40,6 +40,9 @@ typedef struct Annotation {
     Name name;
 } Annotation;
 
+/* The lists of the module that a function's body may add to. */
+typedef enum List { LIST_OF_AGGREGATES, LIST_OF_SCOPES, LIST_OF_MARKS, LIST_COUNT } List;
+
 struct Reader {
     Compilation *compilation;
     Module *module;
@@ -48,11 +51,13 @@ struct Reader {
     Arena *local; /* until the function or variable has been read */
     CgenLocation location;
     bool is_library;
+    uint32_t crew_size;    /* the threads that are to read the bodies; 0 if this reader does it */
+    struct Member *member; /* of a crew, if it is one */
     /* The operands of a node, in the local arena. The format sets these two. */
     Metadata (*metadata)(Reader *, uint32_t node);
     void *format;
 
-    NameTable aggregates, scopes, attachments, intrinsic_names;
+    NameTable listed[LIST_COUNT], intrinsic_names;
     ARRAY(const struct Intrinsic *) intrinsics;
     bool has_constrained, sets_rounding; /* among those intrinsics */
     ARRAY(Annotation) annotations;
@@ -71,6 +76,9 @@ struct Reader {
     Ids phi_stamps; /* by Block */
 };
 
+/* For the compilation's module. */
+void reader_init(Reader *reader, Compilation *compilation);
+
 _Noreturn void refuse(Reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 /* A terminated copy for the module. */
@@ -79,6 +87,26 @@ const char *reader_keep(Reader *reader, Name name);
 void reader_triple(Reader *reader, Name triple);
 /* Adds to the module's assembly. */
 void reader_assembly(Reader *reader, Name lines);
+
+/* Returns the number, never 0, of the name's new entry. The name lasts as long as the module. */
+typedef uint32_t AddToList(Reader *, Name);
+/* The name's number in the list. */
+uint32_t reader_enlist(Reader *reader, List list, Name name, AddToList *add);
+
+/* Reading on several threads. */
+
+typedef struct BodySteps {
+    /* Returns a copy of the format's state, for the first reader alone. */
+    void *(*join)(Reader *, const Reader *leader);
+    void (*read)(void *format, uint32_t index);
+} BodySteps;
+
+void read_bodies_with_crew(Reader *reader, uint32_t body_count, BodySteps steps);
+
+/* Only with a crew: leaves the input to be read on one thread. */
+_Noreturn static inline void reader_give_up(Reader *reader) {
+    longjmp(reader->compilation->failure, 1);
+}
 
 /* Types. */
 
@@ -279,6 +307,8 @@ static inline bool is_intrinsic_name(Name name) {
 }
 
 const Intrinsic *reader_intrinsic(Reader *reader, Name name);
+/* Notes that the module uses the intrinsic, which others may rule out. */
+void reader_check_rounding(Reader *reader, const Intrinsic *intrinsic);
 /* Whether it is a hint that means nothing here, whose arguments are not to be read. */
 bool intrinsic_is_ignored(const Intrinsic *intrinsic);
 /* Returns 0 if the call gives nothing. */

@@ -39,8 +39,14 @@ static bool is_sized(const Module *module, Type type) {
     return type != CGEN_VOID && type_alignment(module, type);
 }
 
-/* The key is an aggregate's form and members, as words. */
 typedef enum Form { FORM_OPAQUE, FORM_ARRAY, FORM_STRUCTURE, FORM_PACKED } Form;
+
+/* Its bytes are the name under which an aggregate is listed. */
+typedef struct Key {
+    uint64_t count;
+    Form form;
+    Type members[];
+} Key;
 
 static void lay_out(Reader *reader, Aggregate *aggregate, Form form) {
     const Module *module = reader->module;
@@ -71,9 +77,18 @@ static void lay_out(Reader *reader, Aggregate *aggregate, Form form) {
     aggregate->offsets = offsets;
 }
 
+static uint32_t add_aggregate(Reader *reader, Name name) {
+    const Key *key = (const Key *)name.text;
+    Aggregate aggregate = {.members = key->members, .count = key->count};
+    if (key->form != FORM_OPAQUE)
+        lay_out(reader, &aggregate, key->form);
+    PUSH(reader->kept, reader->module->aggregates, aggregate);
+    return CGEN_SCALAR(CGEN_KIND_AGGREGATE, reader->module->aggregates.count - 1);
+}
+
 static Type intern(Reader *reader, Form form, const Type *members, uint32_t distinct,
                    uint64_t count) {
-    enum { HEADER_WORDS = 3 };
+
     for (uint32_t index = 0; index < distinct; index++) {
         if (members[index] == CGEN_VOID)
             refuse(reader, "an array or structure cannot hold void");
@@ -81,21 +96,11 @@ static Type intern(Reader *reader, Form form, const Type *members, uint32_t dist
             return reader_opaque_type(reader);
     }
     ArenaMark mark = arena_mark(reader->local);
-    uint32_t size = (HEADER_WORDS + distinct) * sizeof(uint32_t);
-    uint32_t *key = arena_take(reader->local, size);
-    key[0] = form, key[1] = (uint32_t)count, key[2] = (uint32_t)(count >> 32);
-    for (uint32_t index = 0; index < distinct; index++)
-        key[HEADER_WORDS + index] = members[index];
-    Type type = name_find(&reader->aggregates, (Name){(char *)key, size});
-    if (!type) {
-        key = arena_copy(reader->kept, key, size);
-        Aggregate aggregate = {.members = key + HEADER_WORDS, .count = count};
-        if (form != FORM_OPAQUE)
-            lay_out(reader, &aggregate, form);
-        type = CGEN_SCALAR(CGEN_KIND_AGGREGATE, reader->module->aggregates.count);
-        PUSH(reader->kept, reader->module->aggregates, aggregate);
-        *name_slot(&reader->aggregates, (Name){(char *)key, size}) = type;
-    }
+    uint32_t size = offsetof(Key, members) + distinct * sizeof(Type);
+    Key *key = arena_take(reader->local, sizeof *key + distinct * sizeof(Type));
+    *key = (Key){count, form};
+    copy_values(key->members, members, distinct);
+    Type type = reader_enlist(reader, LIST_OF_AGGREGATES, (Name){(char *)key, size}, add_aggregate);
     arena_release(reader->local, mark);
     return type;
 }

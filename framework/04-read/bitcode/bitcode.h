@@ -8,6 +8,8 @@
 void find_target_in_bitcode(Compilation *compilation, TargetRequest *request);
 /* Reads all but the functions' bodies, which it adds to the reader's `unread`. */
 void read_bitcode(Reader *reader, const Source *source);
-void read_bitcode_body(Reader *reader, const struct UnreadBody *unread);
+void read_bitcode_body(const struct UnreadBody *unread);
+/* All of them, before another file is read. */
+void read_bitcode_bodies(Reader *reader);
 
 #endif

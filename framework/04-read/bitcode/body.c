@@ -536,9 +536,10 @@ static void read_inner_block(Body *body, BitBlock *block) {
         read_attachments(body->bitcode, block, body->principals);
 }
 
-void read_bitcode_body(Reader *reader, const UnreadBody *unread) {
+void read_bitcode_body(const UnreadBody *unread) {
     enum { BITS_PER_VALUE = 40 };
     Bitcode *bitcode = unread->bitcode;
+    Reader *reader = bitcode->reader;
     BitBlock block = unread->block;
     Body body = {.bitcode = bitcode, .reader = reader, .forwards.arena = reader->local};
     uint32_t metadata_count = bitcode->metadata.count;

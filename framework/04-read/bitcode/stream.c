@@ -39,7 +39,7 @@ static inline uint64_t read_fixed(BitBlock *block, uint32_t width) {
 }
 
 /* The top bit of each piece says that another follows. */
-uint64_t read_variable(BitBlock *block, uint32_t width) {
+inline uint64_t read_variable(BitBlock *block, uint32_t width) {
     uint64_t more = UINT64_C(1) << (width - 1);
     uint64_t number = 0;
     for (uint32_t shift = 0; shift < 64; shift += width - 1) {
@@ -206,7 +206,7 @@ bool next_entry(BitBlock *block, Record *record) {
             continue;
         }
         record->block = pass_inner_block(block);
-        if (record->block.id != BLOCK_INFORMATION)
+        if (record->block.id != BLOCK_INFORMATION || block->id > BLOCK_MODULE)
             return true;
         read_information(&record->block);
     }
@@ -229,17 +229,22 @@ Name take_text(Record *record, Arena *arena, uint64_t length) {
     return (Name){text, (uint32_t)length};
 }
 
+void stream_branch(Stream *stream, Reader *reader) {
+    stream->reader = reader;
+    stream->operands.capacity = 0;
+    RESERVE(reader->file, stream->operands, MOST_FIELDS);
+}
+
 BitBlock stream_open(Stream *stream, Reader *reader, const Source *source) {
     enum { WORD = 32 };
     const uint32_t wrapper_magic = 0x0b17c0de;
     const uint32_t magic = 0xdec04342;
     /* A last byte of zero is not counted in a source's length, and here it is part of a word. */
-    *stream = (Stream){.reader = reader,
-                       .bytes = (const uint8_t *)source->text,
+    *stream = (Stream){.bytes = (const uint8_t *)source->text,
                        .size = (source->length + 1) / 4 * 4,
                        .base = source->base};
     reader->location = source->base + 1;
-    RESERVE(reader->file, stream->operands, MOST_FIELDS);
+    stream_branch(stream, reader);
     BitBlock file = {.stream = stream, .end = (uint64_t)stream->size * 8, .width = 2};
     if (read_fixed(&file, WORD) == wrapper_magic) {
         read_fixed(&file, WORD);

@@ -53,6 +53,8 @@ typedef struct Record {
 
 /* The block that holds a whole file's blocks. */
 BitBlock stream_open(Stream *stream, Reader *reader, const Source *source);
+/* Makes a copy of a stream fit for another reader. */
+void stream_branch(Stream *stream, Reader *reader);
 /* Gives the next record or inner block, and makes it the reader's location; false at the end. */
 bool next_entry(BitBlock *block, Record *record);
 /* Likewise, passing over inner blocks. */

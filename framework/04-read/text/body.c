@@ -131,15 +131,19 @@ static bool skip_remark(Parser *parser) {
     return true;
 }
 
+const char *likely_end_of_body(const char *at) {
+    while ((at = strchr(at, '}')) && at[-1] != '\n')
+        at++;
+    return at;
+}
+
 /* Guesses from the body's length, and from how densely the earlier ones were written. It is not
  * measured again for functions that share a line. */
 static uint32_t expected_values(Parser *parser) {
 
     if (parser->at < parser->body_end)
         return 0;
-    const char *end = parser->at;
-    while ((end = strchr(end, '}')) && end[-1] != '\n')
-        end++;
+    const char *end = likely_end_of_body(parser->at);
     parser->body_end = end ? end : parser->end;
     return (uint32_t)(parser->body_end - parser->at) / parser->bytes_per_value;
 }

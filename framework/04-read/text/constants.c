@@ -321,12 +321,14 @@ static Constant parse_compound(Parser *parser, Type type) {
 }
 
 CgenSymbol symbol_named(Parser *parser, Identifier identifier, uint32_t space) {
-    uint32_t *slot = scope_slot(&parser->globals, identifier);
-    if (!*slot)
-        *slot = reader_new_symbol(parser->reader,
-                                  identifier.number == NOT_NUMBERED ? identifier.name : name_of(""),
-                                  space);
-    return *slot;
+    CgenSymbol symbol = scope_find(&parser->globals, identifier);
+    if (symbol)
+        return symbol;
+    if (parser->reader->member)
+        reader_give_up(parser->reader);
+    symbol = reader_new_symbol(
+        parser->reader, identifier.number == NOT_NUMBERED ? identifier.name : name_of(""), space);
+    return *scope_slot(&parser->globals, identifier) = symbol;
 }
 
 static Constant parse_symbol(Parser *parser, Type type) {

@@ -179,7 +179,7 @@ static void parse_function(Parser *parser, bool is_defined) {
     while (*parser->at == '!')
         parse_symbol_attachment(parser, symbol);
     locate_at(parser, start);
-    parse_body(parser, symbol, parameters);
+    (parser->reader->crew_size ? pass_body : parse_body)(parser, symbol, parameters);
 }
 
 /* The data layout is always the family's, as it is the target's in llc. */
@@ -251,6 +251,8 @@ void read_text(Reader *reader, const Source *source) {
         parse_entity(&parser);
         arena_release(reader->local, (ArenaMark){0});
     }
+    if (parser.passed.count)
+        parse_passed_bodies(&parser);
     apply_attribute_groups(&parser);
     reader_apply_metadata(reader);
     reader->format = NULL;

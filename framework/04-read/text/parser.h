@@ -54,6 +54,14 @@ typedef struct GroupUse {
     Identifier group;
 } GroupUse;
 
+/* A body that is left to a crew. */
+typedef struct PassedBody {
+    CgenSymbol symbol;
+    CgenLocation location;
+    const char *start, *end; /* at its braces */
+    const Identifier *parameters;
+} PassedBody;
+
 enum { USUAL_BYTES_PER_VALUE = 28 };
 
 typedef struct Parser {
@@ -73,6 +81,7 @@ typedef struct Parser {
     bool has_all_types;
     ARRAY(Attributes) groups;
     ARRAY(GroupUse) group_uses;
+    ARRAY(PassedBody) passed;
     const char *body_end;     /* as far as room for values has been reserved */
     uint32_t bytes_per_value; /* the fewest that a body is expected to take */
 
@@ -214,6 +223,7 @@ __attribute__((always_inline)) static inline Identifier parse_identifier(Parser 
     return (Identifier){{start, (uint32_t)(end - start)}, number};
 }
 
+uint32_t scope_find(const Scope *scope, Identifier identifier);
 uint32_t *scope_slot_slowly(Scope *scope, Identifier identifier);
 
 /* Lasts until the next call. */
@@ -287,7 +297,12 @@ Metadata metadata_in_text(Reader *reader, uint32_t handle);
 
 /* Functions. */
 
+/* The next closing brace that starts a line, or NULL. */
+const char *likely_end_of_body(const char *at);
 void parse_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters);
+/* Leaves it to the next function, which needs a crew. */
+void pass_body(Parser *parser, CgenSymbol symbol, const Identifier *parameters);
+void parse_passed_bodies(Parser *parser);
 /* Returns 0 if it gives no value. */
 Value parse_ir_instruction(Parser *parser);
 Value parse_call(Parser *parser, uint32_t flags);

@@ -119,6 +119,12 @@ Name parse_name(Parser *parser) {
     return take_word(parser);
 }
 
+uint32_t scope_find(const Scope *scope, Identifier identifier) {
+    if (identifier.number == NOT_NUMBERED)
+        return name_find(&scope->names, identifier.name);
+    return identifier.number < scope->numbered.count ? scope->numbered.items[identifier.number] : 0;
+}
+
 uint32_t *scope_slot_slowly(Scope *scope, Identifier identifier) {
     if (identifier.number == NOT_NUMBERED)
         return name_slot(&scope->names, identifier.name);

@@ -83,9 +83,11 @@ static Type parse_named_type(Parser *parser) {
     Identifier name = parse_identifier(parser, 1);
     if (is_at_star(parser))
         return CGEN_I8;
-    if (!*scope_slot(&parser->type_names, name) && !parser->has_all_types)
+    uint32_t number = scope_find(&parser->type_names, name);
+    if (!number && !parser->has_all_types) {
         find_later_definitions(parser);
-    uint32_t number = *scope_slot(&parser->type_names, name);
+        number = scope_find(&parser->type_names, name);
+    }
     if (!number) {
         parser->at = start;
         expected(parser, "a type");

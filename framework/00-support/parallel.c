@@ -1,0 +1,27 @@
+#include "00-support/parallel.h"
+
+#include <pthread.h>
+
+void compilation_branch(Compilation *branch, const Compilation *main) {
+    *branch = (Compilation){.context = main->context,
+                            .options = main->options,
+                            .source = main->source,
+                            .target = main->target,
+                            .family = main->family,
+                            .module = main->module,
+                            .object = main->object,
+                            .report = main->report,
+                            .pass_times = main->pass_times};
+    branch->context.family_state = NULL;
+    compilation_use_pool(branch, main->scratch.pool);
+}
+
+void run_on_threads(uint32_t thread_count, void *(*work)(void *), void *data) {
+    pthread_t others[MOST_THREADS];
+    uint32_t count = 0;
+    while (count + 1 < thread_count && !pthread_create(&others[count], NULL, work, data))
+        count++;
+    work(data);
+    while (count)
+        pthread_join(others[--count], NULL);
+}
