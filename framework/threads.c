@@ -1,18 +1,19 @@
 /* Each function in flight has a *helper*: a Compilation with arenas, diagnostics and a family's
- * state of its own, which shares the module and the object. Functions start in their order, each
- * once the callees that it would learn from on one thread are finished. They are also finished in
- * their order, by whichever thread finds the next one translated, so no thread waits for its turn.
- * Bytes, diagnostics and the first error therefore do not depend on timing. */
+ * state of its own, which shares the module and the object. A function starts once the callees that
+ * it would learn from on one thread are finished. Functions are finished in their order, by
+ * whichever thread finds the next one translated, so no thread waits for its turn. Bytes,
+ * diagnostics and the first error therefore do not depend on timing. */
 #include "threads.h"
 
 #include "00-support/parallel.h"
+#include "03-ir/function.h"
 #include "15-object/object.h"
 
 #include <glib.h>
 #include <pthread.h>
 
 /* More helpers than threads let small functions go on while a large one holds up the output. */
-enum { HELPERS_PER_THREAD = 8 };
+enum { HELPERS_PER_THREAD = 8, EARLY_PER_THREAD = 2 };
 
 typedef struct Helper {
     Compilation compilation;
@@ -20,11 +21,19 @@ typedef struct Helper {
     bool has_joined, has_failed;
 } Helper;
 
+/* What a thread takes from one helper to the next, so that it is built once and stays warm. */
+typedef struct Kit {
+    Arena scratch;
+
+    Caches caches;
+} Kit;
+
 typedef struct Team {
     Compilation *main; /* only the thread that is finishing a function may change it */
     FunctionSteps steps;
     Ids order;
     const uint32_t *awaited; /* by place in the order: how many must be finished before it starts */
+    Ids starts;              /* the places, in the order in which they start */
 
     pthread_mutex_t lock; /* for all that follows */
     pthread_cond_t has_progressed;
@@ -60,16 +69,17 @@ static void hand_over_messages(const Team *team, Helper *helper) {
     own->diagnostics.count = own->log.count = 0;
 }
 
-/* Scratch memory is empty between passes, so each thread has its own, which stays in its cache. */
-static void attempt(const Team *team, Helper *helper, Arena *scratch, Step *step) {
+static void attempt(const Team *team, Helper *helper, Kit *kit, Step *step) {
     Compilation *own = &helper->compilation;
-    scratch->failure = &own->failure;
-    own->scratch = *scratch;
+    own->scratch = kit->scratch;
+    own->scratch.failure = &own->failure;
+
+    own->caches = kit->caches;
     if (setjmp(own->failure))
         helper->has_failed = true;
     else
         step(team, helper);
-    *scratch = own->scratch;
+    *kit = (Kit){own->scratch, own->caches};
 }
 
 /* Makes a failure in the object, or in the arena that holds it, this compilation's. */
@@ -79,14 +89,15 @@ static void lend_output(Compilation *main, Compilation *borrower) {
 }
 
 /* This and the next are called with the lock, and let go of it while they work. */
-static void finish_next(Team *team, Arena *scratch) {
+static void finish_next(Team *team, Kit *kit) {
     Helper *helper = team->translated[team->finished];
     team->is_finishing = true;
     pthread_mutex_unlock(&team->lock);
     lend_output(team->main, &helper->compilation);
     if (!helper->has_failed)
-        attempt(team, helper, scratch, finish);
-    attempt(team, helper, scratch, hand_over_messages);
+        attempt(team, helper, kit, finish);
+    attempt(team, helper, kit, hand_over_messages);
+    arena_give_back(&helper->compilation.function_arena);
     pthread_mutex_lock(&team->lock);
     team->is_finishing = false;
     team->has_failed = helper->has_failed;
@@ -95,26 +106,26 @@ static void finish_next(Team *team, Arena *scratch) {
     pthread_cond_broadcast(&team->has_progressed);
 }
 
-static void translate_next(Team *team, Arena *scratch) {
-    uint32_t place = team->started++;
+static void translate_next(Team *team, Kit *kit) {
+    uint32_t place = team->starts.items[team->started++];
     Helper *helper = POP(team->idle);
     pthread_mutex_unlock(&team->lock);
     helper->symbol = team->order.items[place];
-    attempt(team, helper, scratch, translate);
+    attempt(team, helper, kit, translate);
     pthread_mutex_lock(&team->lock);
     team->translated[place] = helper;
 }
 
 static void *work(void *data) {
     Team *team = data;
-    Arena scratch = {.pool = team->main->scratch.pool};
+    Kit kit = {.scratch.pool = team->main->scratch.pool};
     pthread_mutex_lock(&team->lock);
     while (team->finished < team->order.count && !team->has_failed) {
         if (team->translated[team->finished] && !team->is_finishing)
-            finish_next(team, &scratch);
+            finish_next(team, &kit);
         else if (team->started < team->order.count && team->idle.count &&
-                 team->finished >= team->awaited[team->started])
-            translate_next(team, &scratch);
+                 team->finished >= team->awaited[team->starts.items[team->started]])
+            translate_next(team, &kit);
         else
             pthread_cond_wait(&team->has_progressed, &team->lock);
     }
@@ -135,6 +146,35 @@ static const uint32_t *count_awaited(Compilation *main, Ids order) {
         ends[order.items[place]] = place + 1;
     }
     return awaited;
+}
+
+static uint64_t size_at(const Team *team, uint32_t place) {
+    return symbol_at(team->main->module, team->order.items[place])->body->values.count;
+}
+
+/* A large function near the end would leave the other threads waiting, so it starts first. */
+static Ids order_starts(const Team *team, uint32_t thread_count) {
+    Arena *scratch = &team->main->scratch;
+    uint32_t count = team->order.count;
+    uint64_t total = 0;
+    for (uint32_t place = 0; place < count; place++)
+        total += size_at(team, place);
+    Ids starts = {0};
+    Ids others = {0};
+    uint64_t following = 0;
+    for (uint32_t place = count; place--;) {
+        uint64_t size = size_at(team, place);
+        if (size > 2 * total / count + following / (thread_count - 1) && !team->awaited[place] &&
+            starts.count < thread_count * EARLY_PER_THREAD) {
+            PUSH(scratch, starts, place);
+        } else {
+            PUSH(scratch, others, place);
+            following += size;
+        }
+    }
+    while (others.count)
+        PUSH(scratch, starts, POP(others));
+    return starts;
 }
 
 static Helper *helper_new(Compilation *main) {
@@ -159,6 +199,7 @@ void compile_functions(Compilation *compilation, Ids order, FunctionSteps steps)
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .has_progressed = PTHREAD_COND_INITIALIZER,
                  .translated = NEW_ARRAY(&compilation->scratch, Helper *, order.count)};
+    team.starts = order_starts(&team, thread_count);
     while (team.idle.count < thread_count * HELPERS_PER_THREAD)
         PUSH(&compilation->scratch, team.idle, helper_new(compilation));
     run_on_threads(thread_count, work, &team);

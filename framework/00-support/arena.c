@@ -20,8 +20,8 @@ enum { SMALLEST_CHUNK = 24 << 10 };
 #define POISON(start, bytes) (void)0
 #endif
 
-static ArenaChunk *take_spare(Arena *arena, size_t bytes) {
-    for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->older) {
+static ArenaChunk *take_spare(ArenaChunk **list, size_t bytes) {
+    for (ArenaChunk **link = list; *link; link = &(*link)->older) {
         ArenaChunk *chunk = *link;
         if (chunk->size >= bytes) {
             *link = chunk->older;
@@ -29,6 +29,13 @@ static ArenaChunk *take_spare(Arena *arena, size_t bytes) {
         }
     }
     return NULL;
+}
+
+static ArenaChunk *take_given_back(Pool *pool, size_t bytes) {
+    pthread_mutex_lock(&pool->lock);
+    ArenaChunk *chunk = take_spare(&pool->spare, bytes);
+    pthread_mutex_unlock(&pool->lock);
+    return chunk;
 }
 
 /* Chunks grow with the arena, so that there are never many. */
@@ -45,7 +52,9 @@ static ArenaChunk *new_chunk(Arena *arena, size_t bytes) {
 }
 
 void *arena_take_from_new_chunk(Arena *arena, size_t bytes) {
-    ArenaChunk *chunk = take_spare(arena, bytes);
+    ArenaChunk *chunk = take_spare(&arena->spare, bytes);
+    if (!chunk && arena->pool)
+        chunk = take_given_back(arena->pool, bytes);
     if (!chunk)
         chunk = new_chunk(arena, bytes);
     chunk->older = arena->current;
@@ -92,6 +101,17 @@ void arena_release(Arena *arena, ArenaMark mark) {
     arena->next = mark.next;
     arena->end = mark.chunk ? mark.chunk->memory + mark.chunk->size : NULL;
     POISON(arena->next, (size_t)(arena->end - arena->next));
+}
+
+void arena_give_back(Arena *arena) {
+    pthread_mutex_lock(&arena->pool->lock);
+    while (arena->spare) {
+        ArenaChunk *chunk = arena->spare;
+        arena->spare = chunk->older;
+        chunk->older = arena->pool->spare;
+        arena->pool->spare = chunk;
+    }
+    pthread_mutex_unlock(&arena->pool->lock);
 }
 
 void arena_destroy(Arena *arena) {

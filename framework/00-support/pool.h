@@ -13,6 +13,7 @@ typedef struct Pool {
     char *next, *end;
     struct Region *regions;
     size_t bytes_left;
+    struct ArenaChunk *spare; /* that arenas have given back */
 } Pool;
 
 void pool_init(Pool *pool, size_t limit);

@@ -65,6 +65,7 @@ static void read_share(Member *member) {
     void *format = crew->steps.join(&member->reader, crew->leader);
     for (uint32_t index; (index = crew->begun++) < crew->body_count;)
         crew->steps.read(format, index);
+    arena_give_back(member->reader.local);
 }
 
 static void *work(void *data) {

@@ -17,10 +17,10 @@ enum { SHORTLIST_BITS = 9, WINDOW = 64 };
 
 Matcher matcher_new(Function *function, const uint32_t *use_counts) {
     Compilation *compilation = function->compilation;
-    if (!compilation->shortlists)
-        compilation->shortlists =
+    if (!compilation->caches.shortlists)
+        compilation->caches.shortlists =
             NEW_ARRAY(&compilation->module_arena, Shortlist, 1 << SHORTLIST_BITS);
-    return (Matcher){function, compilation->target, use_counts, compilation->shortlists};
+    return (Matcher){function, compilation->target, use_counts, compilation->caches.shortlists};
 }
 
 OUT_OF_LINE static uint64_t sift_window(const Target *target, const Match *match) {

@@ -23,8 +23,8 @@ struct Fitter {
 
 Fitter *fitter_new(const Selector *selector) {
     Compilation *compilation = selector->compilation;
-    if (!compilation->verdicts)
-        compilation->verdicts =
+    if (!compilation->caches.verdicts)
+        compilation->caches.verdicts =
             NEW_ARRAY(&compilation->module_arena, uint64_t, 1 << FINGERPRINT_BITS);
     Fitter *fitter = NEW(&compilation->scratch, Fitter);
     fitter->selector = selector;
@@ -93,7 +93,7 @@ int32_t find_misfit(const Selector *selector, const MachineInstruction *instruct
     if (instruction->operand_count > MOST_FINGERPRINTED || instruction->form)
         return misfit_operand(selector->target, instruction, banks);
     uint64_t print = fingerprint(selector, instruction) & ~(uint64_t)VERDICT_MASK;
-    uint64_t *known = &selector->compilation->verdicts[print >> (64 - FINGERPRINT_BITS)];
+    uint64_t *known = &selector->compilation->caches.verdicts[print >> (64 - FINGERPRINT_BITS)];
     if ((*known ^ print) > VERDICT_MASK)
         *known = print | (uint32_t)(misfit_operand(selector->target, instruction, banks) -
                                     OPERANDS_NEVER_FIT);

@@ -68,10 +68,13 @@ static void take_role(Timing *timing, const CgenRole *role) {
 }
 
 Timing *timing_of(Compilation *compilation) {
-    if (compilation->timing)
-        return compilation->timing;
+    if (compilation->caches.timing) {
+        compilation->caches.timing->compilation =
+            compilation; /* it may have been another helper's */
+        return compilation->caches.timing;
+    }
     const Target *target = compilation->target;
-    Timing *timing = compilation->timing = NEW(&compilation->module_arena, Timing);
+    Timing *timing = compilation->caches.timing = NEW(&compilation->module_arena, Timing);
     timing->compilation = compilation;
     timing->target = target;
     timing->steps = TARGET_RECORDS(target, CgenStep, CGEN_SECTION_STEPS);

@@ -53,6 +53,7 @@ typedef struct Object {
     bool wants_text;
     Text text;                    /* the same as assembly, if that is wanted */
     CgenSymbolSummary *summaries; /* in the compiler, of the module's symbols */
+    struct Stencils *stencils;    /* likewise, for encoding instructions */
     struct Assembler *assembler;  /* while one is adding to it */
     ARRAY(Resource) resources;    /* no part of the file */
 } Object;

@@ -76,7 +76,7 @@ static _Noreturn void refuse(const Emitter *emitter, const MachineInstruction *i
 static inline void encode(Emitter *emitter, MachineInstruction *instruction, uint32_t block) {
     const Target *target = emitter->compilation->target;
     Encoding encoding;
-    if (!encode_by_stencil(emitter->compilation->stencils, instruction, &encoding)) {
+    if (!encode_by_stencil(emitter->object->stencils, instruction, &encoding)) {
         const char *cause = check_instruction(target, instruction, NULL).message;
         refuse(emitter, instruction, cause ? cause : "no form takes these operands");
     }
@@ -335,8 +335,8 @@ void emit_function(Compilation *compilation) {
                        .tally = NEW_UNSET(&compilation->scratch, Tally, 1),
                        .symbol = compilation->function->symbol,
                        .layout = hooks->code_layout(&compilation->context)};
-    if (!compilation->stencils)
-        compilation->stencils = stencils_new(compilation->target, &compilation->module_arena);
+    if (!emitter.object->stencils)
+        emitter.object->stencils = stencils_new(compilation->target, emitter.object->arena);
     begin_function(&emitter);
     do
         encode_function(&emitter);
