@@ -126,13 +126,16 @@ static void read_input(Compilation *compilation, uint32_t crew_size) {
             reader_keep(&reader, (Name){reader.assembly.items, reader.assembly.count});
 }
 
-/* The report and the printed IR would show in which order a crew read. */
+/* The report and the printed IR would show in which order a crew read, and its time is not counted.
+ */
 static uint32_t crew_size_for(const Compilation *compilation) {
     enum { BYTES_PER_THREAD = 64 << 10 };
     const Options *options = &compilation->options;
     size_t size =
         MIN(compilation->source.length / BYTES_PER_THREAD, MIN(options->threads, MOST_THREADS));
-    return size < 2 || options->report || options->print_after ? 0 : (uint32_t)size;
+    return size < 2 || options->report || options->print_after || options->time_passes
+               ? 0
+               : (uint32_t)size;
 }
 
 /* So would the choice of marks, if there are more than can be kept. */
