@@ -155,27 +155,29 @@ static uint64_t first_place(uint64_t tail) {
     return (tail ^ tail >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS);
 }
 
-static inline KeywordEntry *entry_for(KeywordEntry *table, const char *word, const char **end) {
+/* The word, as an entry without a keyword. */
+static inline KeywordEntry scan_word(const char *word) {
     uint64_t tail = 0;
     const char *at = word;
     for (; is_in_class(*at, CHARACTER_NAME); at++)
         tail = tail >> 8 | (uint64_t)(uint8_t)*at << 56;
-    *end = at;
-    size_t length = (size_t)(at - word);
-    for (uint64_t index = first_place(tail);; index++) {
+    return (KeywordEntry){.tail = tail, .name = word, .length = (uint32_t)(at - word)};
+}
+
+static inline KeywordEntry *entry_for(KeywordEntry *table, KeywordEntry word) {
+    for (uint64_t index = first_place(word.tail);; index++) {
         KeywordEntry *entry = &table[index % (1 << TABLE_BITS)];
-        if (!entry->name || (entry->tail == tail && entry->length == length &&
-                             (length <= sizeof tail || !memcmp(entry->name, word, length)))) {
-            entry->tail = tail;
+        if (!entry->name ||
+            (entry->tail == word.tail && entry->length == word.length &&
+             (word.length <= sizeof word.tail || !memcmp(entry->name, word.name, word.length))))
             return entry;
-        }
     }
 }
 
 static void add_keyword(Parser *parser, const char *name, Keyword keyword) {
-    const char *end;
-    KeywordEntry *entry = entry_for(parser->keywords, name, &end);
-    *entry = (KeywordEntry){entry->tail, name, (uint32_t)(end - name), keyword};
+    KeywordEntry word = scan_word(name);
+    word.keyword = keyword;
+    *entry_for(parser->keywords, word) = word;
 }
 
 void index_keywords(Parser *parser) {
@@ -188,7 +190,9 @@ void index_keywords(Parser *parser) {
 
 /* A word before a colon is a label. */
 OUT_OF_LINE static Keyword look_up_any_word(Parser *parser) {
-    const KeywordEntry *entry = entry_for(parser->keywords, parser->at, &parser->word_end);
+    KeywordEntry word = scan_word(parser->at);
+    const KeywordEntry *entry = entry_for(parser->keywords, word);
+    parser->word_end = parser->at + word.length;
     parser->word_start = parser->at;
     return parser->word = *parser->word_end == ':' ? (Keyword){KEYWORD_NONE, 0} : entry->keyword;
 }
