@@ -1,7 +1,6 @@
 """What the parts of the benchmark share: its inputs, clocks and tables."""
 
 import resource
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,22 +44,24 @@ class Bench:
         return int((self.scratch / "peak").read_text()) / 1024
 
 
-def median_time(clock: Callable[[], float], command: Command, runs: int) -> float:
-    times = []
+def cpu_clock() -> float:
+    """User and system time of all threads of the programs that have run."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def median_times(clock: Callable[[], float], commands: Sequence[Command], runs: int) -> list[float]:
+    """The commands take turns, so that a change in the machine's speed meets them alike."""
+    times: list[list[float]] = [[] for _ in commands]
     for _ in range(runs):
-        start = clock()
-        run(*command)
-        times.append(clock() - start)
-    return median(times)
+        for command, own in zip(commands, times):
+            start = clock()
+            run(*command)
+            own.append(clock() - start)
+    return [median(own) for own in times]
 
 
 def cpu_seconds(command: Command, runs: int) -> float:
-    """User and system time of all threads."""
-    return median_time(lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), command, runs)
-
-
-def wall_seconds(command: Command, runs: int) -> float:
-    return median_time(time.perf_counter, command, runs)
+    return median_times(cpu_clock, [command], runs)[0]
 
 
 class Table:

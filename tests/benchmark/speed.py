@@ -2,13 +2,14 @@
 
 import re
 import subprocess
+import time
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
-from bench import LLC, Bench, Table, cpu_seconds, wall_seconds
-from common.llc import ROOT, Failure, run
+from bench import LLC, Bench, Table, cpu_clock, cpu_seconds, median_times
+from common.llc import LLVM, ROOT, Failure, run
 from shapes import SHAPES, kernel, large_kernels
 
 SMALL_KERNEL = ROOT / "sdk/examples/collatz.ll"
@@ -82,15 +83,22 @@ def count_kernels(file: Path) -> int:
     return len(re.findall(rb"^define [^@]*amdgpu_kernel ", file.read_bytes(), re.MULTILINE))
 
 
+def modules_of_many_kernels(bench: Bench, suites: dict[str, list[Path]]) -> list[Path]:
+    modules = [bench.write("generated.ll", large_kernels(32))]
+    if "hashcat" in suites:
+        modules.append(bench.scratch / "all-of-hashcat.ll")
+        run(LLVM / "llvm-link", "-S", *suites["hashcat"], "-o", modules[-1])
+    rich = [file for files in suites.values() for file in files if count_kernels(file) >= 8]
+    return modules + sorted(rich, key=size_of)[-1:]
+
+
 def threads(bench: Bench) -> None:
-    generated = bench.write("generated.ll", large_kernels(32))
     table = Table("Two threads, by the clock", "Module", ("Kernels", "d"), ("-j 1, ms", ".1f"),
                   ("-j 2, ms", ".1f"), ("Times as fast", ".2f"))
     for cpu, suites in bench.inputs.items():
-        rich = [file for files in suites.values() for file in files if count_kernels(file) >= 8]
-        for file in [generated, *sorted(rich, key=size_of)[-1:]]:
-            one, two = (wall_seconds(bench.command(bench.cgen, cpu, file, flag), 9)
-                        for flag in ("-j1", "-j2"))
+        for file in modules_of_many_kernels(bench, suites):
+            commands = [bench.command(bench.cgen, cpu, file, flag) for flag in ("-j1", "-j2")]
+            one, two = median_times(time.perf_counter, commands, 31)
             table.row(f"{cpu} {file.stem}", count_kernels(file), one * 1000, two * 1000, one / two)
 
 
@@ -99,10 +107,9 @@ def scaling(bench: Bench) -> None:
                   ("Times the time", ".1f"), ("Times the memory", ".1f"))
     for cpu in bench.inputs:
         for shape, size in SHAPES:
-            figures = []
-            for count in (size, 10 * size):
-                command = bench.command(bench.cgen, cpu, bench.write("shape.ll", shape(count)))
-                figures.append((cpu_seconds(command, 3), bench.peak_mebibytes(command)))
-            (small, small_peak), (large, large_peak) = figures
+            commands = [bench.command(bench.cgen, cpu, bench.write(f"{count}.ll", shape(count)))
+                        for count in (size, 10 * size)]
+            small, large = median_times(cpu_clock, commands, 5)
+            small_peak, large_peak = map(bench.peak_mebibytes, commands)
             table.row(f"{cpu} {shape.__name__}", small * 1000, large * 1000, large / small,
                       large_peak / small_peak)
