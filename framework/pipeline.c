@@ -109,7 +109,7 @@ static void run_passes(Compilation *compilation, size_t first, size_t end) {
         pass->run(compilation);
         if (options->report)
             observe_pass(compilation, pass->name);
-        arena_release(&compilation->scratch, (ArenaMark){0});
+        arena_give_back(&compilation->scratch);
         if (options->time_passes)
             compilation->pass_times[index] += nanoseconds() - start;
         const char *wanted = options->print_after;
@@ -135,7 +135,7 @@ static void finish_function(Compilation *compilation) {
     symbol_at(compilation->module, compilation->function->symbol)->body = NULL;
     compilation->function = NULL;
     compilation->machine = NULL;
-    arena_release(&compilation->function_arena, (ArenaMark){0});
+    arena_give_back(&compilation->function_arena);
 }
 
 Text compile_module(Compilation *compilation) {

@@ -97,7 +97,7 @@ static void finish_next(Team *team, Kit *kit) {
     if (!helper->has_failed)
         attempt(team, helper, kit, finish);
     attempt(team, helper, kit, hand_over_messages);
-    arena_give_back(&helper->compilation.function_arena);
+
     pthread_mutex_lock(&team->lock);
     team->is_finishing = false;
     team->has_failed = helper->has_failed;

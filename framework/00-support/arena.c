@@ -104,6 +104,7 @@ void arena_release(Arena *arena, ArenaMark mark) {
 }
 
 void arena_give_back(Arena *arena) {
+    arena_release(arena, (ArenaMark){0});
     pthread_mutex_lock(&arena->pool->lock);
     while (arena->spare) {
         ArenaChunk *chunk = arena->spare;
