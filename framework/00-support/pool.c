@@ -18,22 +18,42 @@ enum { HUGE_PAGE_BYTES = 2 << 20 };
 #endif
 enum { REGION_BYTES = 4 * HUGE_PAGE_BYTES, CACHE_LINE_BYTES = 64 };
 
-void pool_init(Pool *pool, size_t limit) {
-    *pool = (Pool){.lock = PTHREAD_MUTEX_INITIALIZER, .bytes_left = limit};
+/* Clearing a huge page takes as long as mapping half as much in small ones. */
+enum {
+    SMALL_REGION_BYTES = HUGE_PAGE_BYTES / 2,
+    SMALL_INPUT_BYTES = 48 << 10,
+    PAGE_BYTES = 4 << 10
+};
+
+void pool_init(Pool *pool, size_t limit, size_t input_bytes) {
+    *pool = (Pool){.lock = PTHREAD_MUTEX_INITIALIZER,
+                   .bytes_left = limit,
+                   .has_small_pages = input_bytes < SMALL_INPUT_BYTES};
 }
 
 static bool add_region(Pool *pool, size_t bytes) {
-    size_t size = MAX(round_up(CACHE_LINE_BYTES + bytes, HUGE_PAGE_BYTES), (size_t)REGION_BYTES);
-    char *allocation = g_try_malloc(size + HUGE_PAGE_BYTES);
+    bytes += CACHE_LINE_BYTES;
+    pool->has_small_pages &= !pool->regions && bytes <= SMALL_REGION_BYTES;
+    size_t page = pool->has_small_pages ? PAGE_BYTES : HUGE_PAGE_BYTES;
+    size_t size = pool->has_small_pages ? SMALL_REGION_BYTES
+                                        : MAX(round_up(bytes, page), (size_t)REGION_BYTES);
+    char *allocation = g_try_malloc(size + page);
     if (!allocation)
         return false;
-    char *start = allocation + (-(uintptr_t)allocation % HUGE_PAGE_BYTES);
-    madvise(start, size, MADV_HUGEPAGE);
+    char *start = allocation + (-(uintptr_t)allocation % page);
+    if (!pool->has_small_pages)
+        madvise(start, size, MADV_HUGEPAGE);
     *(Region *)start = (Region){allocation, pool->regions};
     pool->regions = (Region *)start;
     pool->next = start + CACHE_LINE_BYTES;
     pool->end = start + size;
     return true;
+}
+
+/* Where the system cannot, each page is mapped when it is first touched. */
+static void map_at_once(char *memory, size_t bytes) {
+    size_t before = (uintptr_t)memory % PAGE_BYTES;
+    madvise(memory - before, before + bytes, MADV_POPULATE_WRITE);
 }
 
 void *pool_take(Pool *pool, size_t bytes) {
@@ -45,6 +65,8 @@ void *pool_take(Pool *pool, size_t bytes) {
         memory = pool->next;
         pool->next += bytes;
         pool->bytes_left -= bytes;
+        if (pool->has_small_pages)
+            map_at_once(memory, bytes);
     }
     pthread_mutex_unlock(&pool->lock);
     return memory;

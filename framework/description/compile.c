@@ -73,7 +73,7 @@ static void *compile(Description *description, const char *path, size_t *size) {
 void *compile_description(const char *path, const char *installed, size_t *size, char **error) {
     Description *description = g_new0(Description, 1);
     Pool pool;
-    pool_init(&pool, MOST_MEBIBYTES << 20);
+    pool_init(&pool, MOST_MEBIBYTES << 20, SIZE_MAX);
     description->arena = (Arena){.pool = &pool, .failure = &description->failure};
     description->installed = installed;
     for (uint32_t i = 0; i < NAME_KIND_COUNT; i++)

@@ -152,7 +152,7 @@ CgenResult *run_job(CgenSession *session, const CgenOptions *options, const Cgen
         return (CgenResult *)&no_memory;
     result->public.size = sizeof result->public;
     Pool pool;
-    pool_init(&pool, known.memory_limit ? known.memory_limit : SIZE_MAX);
+    pool_init(&pool, known.memory_limit ? known.memory_limit : SIZE_MAX, source->size);
     Compilation compilation = {0};
     compilation_use_pool(&compilation, &pool);
     Text output = {0};

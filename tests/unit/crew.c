@@ -35,7 +35,7 @@ static uint64_t length_of_first_array(const GString *text, uint32_t threads) {
                                .target = &target,
                                .family = plugin->family};
     Pool pool;
-    pool_init(&pool, SIZE_MAX);
+    pool_init(&pool, SIZE_MAX, text->len);
     compilation_use_pool(&compilation, &pool);
     if (setjmp(compilation.failure))
         g_assert_not_reached();
