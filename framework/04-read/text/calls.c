@@ -65,15 +65,34 @@ static void parse_arguments(Parser *parser, Call *call) {
     call->arguments = parser->operands.items + 1;
 }
 
-Value parse_call(Parser *parser, uint32_t flags) {
-    Reader *reader = parser->reader;
-    CgenLocation location = reader->location;
-    Call call = {.flags = flags | parse_flags(parser)};
+static Call parse_head(Parser *parser) {
+    Phrases *phrases = &parser->phrases;
+    Name phrase = phrase_through(parser, parser->at, '@');
+    if (phrase.length)
+        phrase = phrase_through(parser, phrase.text + phrase.length, '(');
+    uint32_t number = name_find(&phrases->numbers, phrase);
+    if (number) {
+        parser->at += phrase.length - 1;
+        return phrases->heads.items[number - 1];
+    }
+    Call call = {.flags = parse_flags(parser)};
     call.signature.convention = parse_convention(parser);
     parse_parameter_attributes(parser, &call.signature.result);
     uint32_t space = parse_space(parser);
     call.signature.result.type = parse_type_or_function(parser, &call.is_variadic);
     parse_callee(parser, &call, space);
+    if (call.intrinsic && parser->at + 1 == phrase.text + phrase.length) {
+        PUSH(parser->reader->file, phrases->heads, call);
+        *name_slot(&phrases->numbers, phrase) = phrases->heads.count;
+    }
+    return call;
+}
+
+Value parse_call(Parser *parser, uint32_t flags) {
+    Reader *reader = parser->reader;
+    CgenLocation location = reader->location;
+    Call call = parse_head(parser);
+    call.flags |= flags;
     parse_arguments(parser, &call);
     parse_function_attributes(parser, 0);
     if (*parser->at == '[') /* operand bundles */

@@ -219,13 +219,31 @@ static Constant parse_splat(Parser *parser, Type type) {
                       .members = arena_copy(parser->reader->local, &member, sizeof member)};
 }
 
-uint32_t parse_flags(Parser *parser) {
+static uint32_t parse_each_flag(Parser *parser) {
     uint32_t flags = 0;
     /* Most often a type follows, and these are the commonest. */
     while (is_lower_case(*parser->at) && !is_digit(parser->at[1]) &&
            !is_at_word(parser->at, "float") && peek_keyword(parser).class == KEYWORD_FLAG) {
         flags |= parser->word.value;
         take_word(parser);
+    }
+    return flags;
+}
+
+uint32_t parse_flags(Parser *parser) {
+    enum { SEVERAL = 16 };
+    Phrases *phrases = &parser->phrases;
+    const char *start = parser->at;
+    Name known = phrases->flags_text;
+    if (known.length && *start == *known.text && parser->end - start > known.length &&
+        !memcmp(start, known.text, known.length)) {
+        parser->at = skip_space(start + known.length);
+        return phrases->flags | parse_each_flag(parser);
+    }
+    uint32_t flags = parse_each_flag(parser);
+    if (parser->at - start > SEVERAL && parser->at[-1] == ' ') {
+        phrases->flags_text = (Name){start, (uint32_t)(parser->at - start)};
+        phrases->flags = flags;
     }
     return flags;
 }

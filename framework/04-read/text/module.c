@@ -239,6 +239,7 @@ void read_text(Reader *reader, const Source *source) {
                      .bytes_per_value = USUAL_BYTES_PER_VALUE,
                      .reader = reader,
 
+                     .phrases.numbers.arena = reader->file,
                      .globals.names.arena = reader->file,
                      .type_names.names.arena = reader->file,
                      .nodes.names.arena = reader->file,

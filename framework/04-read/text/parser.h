@@ -64,6 +64,14 @@ typedef struct PassedBody {
 
 enum { USUAL_BYTES_PER_VALUE = 28 };
 
+/* What some stretches of text have meant, which a module repeats again and again. */
+typedef struct Phrases {
+    NameTable numbers; /* a vector's Type, or one more than the index of a call's head */
+    ARRAY(Call) heads; /* of calls of intrinsics, up to their arguments */
+    Name flags_text;   /* of the latest instruction that had several */
+    uint32_t flags;
+} Phrases;
+
 typedef struct Parser {
     const char *at;
     const char *start, *end;
@@ -84,6 +92,8 @@ typedef struct Parser {
     ARRAY(PassedBody) passed;
     const char *body_end;     /* as far as room for values has been reserved */
     uint32_t bytes_per_value; /* the fewest that a body is expected to take */
+
+    Phrases phrases;
 
     Scope locals;
     uint32_t next_number;
@@ -230,6 +240,14 @@ uint32_t *scope_slot_slowly(Scope *scope, Identifier identifier);
 static inline uint32_t *scope_slot(Scope *scope, Identifier identifier) {
     return identifier.number < scope->numbered.count ? &scope->numbered.items[identifier.number]
                                                      : scope_slot_slowly(scope, identifier);
+}
+
+/* The text from here through the next such character. It is empty unless that is near. */
+static inline Name phrase_through(const Parser *parser, const char *from, char last) {
+    enum { LONGEST_PHRASE = 128 };
+    size_t left = (size_t)(parser->end - from);
+    const char *end = memchr(from, last, left < LONGEST_PHRASE ? left : LONGEST_PHRASE);
+    return (Name){parser->at, end ? (uint32_t)(end + 1 - parser->at) : 0};
 }
 
 /* Passes an opening bracket of any kind, and all up to the one that closes it. */

@@ -19,6 +19,7 @@ static void *join(Reader *reader, const Reader *leader) {
     parser->types.items =
         arena_copy(reader->file, parser->types.items, parser->types.count * sizeof(NamedType));
     parser->has_all_types = true;
+    parser->phrases = (Phrases){.numbers.arena = reader->file};
     parser->operands = parser->blocks = (Ids){0};
     memset(&parser->parameters, 0, sizeof parser->parameters);
     return parser;

@@ -148,6 +148,19 @@ OUT_OF_LINE static Type parse_composite_type(Parser *parser) {
     return type;
 }
 
+OUT_OF_LINE static Type parse_vector_type(Parser *parser) {
+    Name phrase = phrase_through(parser, parser->at, '>');
+    Type type = name_find(&parser->phrases.numbers, phrase);
+    if (type) {
+        parser->at = skip_space(phrase.text + phrase.length);
+        return type;
+    }
+    type = parse_composite_type(parser);
+    if (parser->at == skip_space(phrase.text + phrase.length))
+        *name_slot(&parser->phrases.numbers, phrase) = type;
+    return type;
+}
+
 static inline Type parse_integer_type(Parser *parser) {
     const char *start = parser->at++;
     uint64_t width = parse_number(parser);
@@ -165,6 +178,8 @@ static inline Type parse_plain_type(Parser *parser) {
         return CGEN_POINTER(parse_space(parser));
     if (accept_word(parser, "float"))
         return CGEN_F32;
+    if (first == '<' && is_digit(parser->at[1]) && !parser->depth)
+        return parse_vector_type(parser);
     if (first == '<' || first == '[' || first == '{' || first == '%')
         return parse_composite_type(parser);
     if (accept_word(parser, "void"))
