@@ -21,13 +21,6 @@ typedef struct Helper {
     bool has_joined, has_failed;
 } Helper;
 
-/* What a thread takes from one helper to the next, so that it is built once and stays warm. */
-typedef struct Kit {
-    Arena scratch;
-
-    Caches caches;
-} Kit;
-
 typedef struct Team {
     Compilation *main; /* only the thread that is finishing a function may change it */
     FunctionSteps steps;
@@ -69,17 +62,15 @@ static void hand_over_messages(const Team *team, Helper *helper) {
     own->diagnostics.count = own->log.count = 0;
 }
 
-static void attempt(const Team *team, Helper *helper, Kit *kit, Step *step) {
+/* The caches are the thread's, so that they are built once and stay warm. */
+static void attempt(const Team *team, Helper *helper, Caches *caches, Step *step) {
     Compilation *own = &helper->compilation;
-    own->scratch = kit->scratch;
-    own->scratch.failure = &own->failure;
-
-    own->caches = kit->caches;
+    own->caches = *caches;
     if (setjmp(own->failure))
         helper->has_failed = true;
     else
         step(team, helper);
-    *kit = (Kit){own->scratch, own->caches};
+    *caches = own->caches;
 }
 
 /* Makes a failure in the object, or in the arena that holds it, this compilation's. */
@@ -89,15 +80,14 @@ static void lend_output(Compilation *main, Compilation *borrower) {
 }
 
 /* This and the next are called with the lock, and let go of it while they work. */
-static void finish_next(Team *team, Kit *kit) {
+static void finish_next(Team *team, Caches *caches) {
     Helper *helper = team->translated[team->finished];
     team->is_finishing = true;
     pthread_mutex_unlock(&team->lock);
     lend_output(team->main, &helper->compilation);
     if (!helper->has_failed)
-        attempt(team, helper, kit, finish);
-    attempt(team, helper, kit, hand_over_messages);
-
+        attempt(team, helper, caches, finish);
+    attempt(team, helper, caches, hand_over_messages);
     pthread_mutex_lock(&team->lock);
     team->is_finishing = false;
     team->has_failed = helper->has_failed;
@@ -106,26 +96,26 @@ static void finish_next(Team *team, Kit *kit) {
     pthread_cond_broadcast(&team->has_progressed);
 }
 
-static void translate_next(Team *team, Kit *kit) {
+static void translate_next(Team *team, Caches *caches) {
     uint32_t place = team->starts.items[team->started++];
     Helper *helper = POP(team->idle);
     pthread_mutex_unlock(&team->lock);
     helper->symbol = team->order.items[place];
-    attempt(team, helper, kit, translate);
+    attempt(team, helper, caches, translate);
     pthread_mutex_lock(&team->lock);
     team->translated[place] = helper;
 }
 
 static void *work(void *data) {
     Team *team = data;
-    Kit kit = {.scratch.pool = team->main->scratch.pool};
+    Caches caches = {0};
     pthread_mutex_lock(&team->lock);
     while (team->finished < team->order.count && !team->has_failed) {
         if (team->translated[team->finished] && !team->is_finishing)
-            finish_next(team, &kit);
+            finish_next(team, &caches);
         else if (team->started < team->order.count && team->idle.count &&
                  team->finished >= team->awaited[team->starts.items[team->started]])
-            translate_next(team, &kit);
+            translate_next(team, &caches);
         else
             pthread_cond_wait(&team->has_progressed, &team->lock);
     }
