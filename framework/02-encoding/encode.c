@@ -159,10 +159,8 @@ static const char *place_immediate(Fitting *fitting, const CgenSlot *slot,
     if (!(is_relocated || (slot->accepts & CGEN_ACCEPTS_LABEL)) ||
         (operand->kind != CGEN_OPERAND_SYMBOL && operand->kind != CGEN_OPERAND_BLOCK))
         return "the instruction needs a constant here";
-    const CgenPiece *piece = &fitting->target->pieces[slot->first_piece];
     fitting->encoding->fixup =
-        (Fixup){is_relocated ? FIXUP_FIELD : FIXUP_BRANCH,
-                (uint8_t)(piece->word * 4 + piece->position / 8), piece->width, *operand, slot};
+        field_fixup(fitting->target, is_relocated ? FIXUP_FIELD : FIXUP_BRANCH, slot, operand);
     return NULL;
 }
 
@@ -419,9 +417,8 @@ static bool is_candidate(const Target *target, uint32_t form, uint32_t pair_flag
            (form_layout(target, form)->flags & PAIR_FLAGS) == pair_flag;
 }
 
-/* The first form for one half of a pair that has from `least` to `most` words, or 0. */
-static uint32_t pair_form(const Target *target, uint32_t operation, uint32_t pair_flag,
-                          uint32_t least, uint32_t most) {
+uint32_t pair_form(const Target *target, uint32_t operation, uint32_t pair_flag, uint32_t least,
+                   uint32_t most) {
     const CgenOperation *record = target_operation(target, operation);
     uint32_t end = record->first_pair_form ? record->first_form + record->form_count : 0;
     for (uint32_t form = record->first_pair_form; form < end; form++)

@@ -60,6 +60,18 @@ static inline const char *tuple_problem(const Target *target, const CgenOperand 
                : NULL;
 }
 
+/* For a symbol or a block in a slot that takes a number. */
+static inline Fixup field_fixup(const Target *target, FixupKind kind, const CgenSlot *slot,
+                                const CgenOperand *operand) {
+    const CgenPiece *piece = &target->pieces[slot->first_piece];
+    return (Fixup){kind, (uint8_t)(piece->word * 4 + piece->position / 8), piece->width, *operand,
+                   slot};
+}
+
+/* The first form for one half of a pair that has from `least` to `most` words, or 0. */
+uint32_t pair_form(const Target *target, uint32_t operation, uint32_t pair_flag, uint32_t least,
+                   uint32_t most);
+
 /* How many words a literal has. */
 typedef enum LiteralWidth {
     LITERAL_NARROW,

@@ -1,34 +1,9 @@
-/* A stencil holds the words of an instruction whose operands all have the code 0 and whose
- * attributes all have their defaults. Encoding flips the bits in which the real ones differ. Bits
- * that several slots share are left alone, so that no two can contradict each other. */
+/* Puts operands into the holes of stencils, which are cut when they are first needed. */
 #include "02-encoding/stencils.h"
 
-#include "00-support/bits.h"
-#include "02-encoding/internal.h"
+#include "02-encoding/cut.h"
 
 #include <cgen/allocation.h>
-
-/* A slot of a stencil. Its masks are over the slot's value. */
-typedef struct Hole {
-    const CgenSlot *slot; /* NULL for an operand that is not encoded */
-    uint32_t free;        /* the bits that may be flipped */
-    uint32_t direct;      /* those of them that lie in the first piece alone */
-    uint32_t groups;      /* of the registers that it takes */
-    uint16_t flip;        /* as the slot's */
-    bool is_limited;      /* a source, and so counts if it is a scalar */
-    uint8_t word, turn;   /* of the first piece */
-    uint8_t size, type;   /* of the operand; the size is 0 if it varies */
-} Hole;
-
-typedef struct Stencil {
-    uint32_t words[CGEN_MAX_WORDS];
-    uint16_t form; /* 0 if the form has no stencil, or the operation no further plain form */
-    uint8_t size;  /* in bytes */
-    uint8_t operand_count, hole_count;
-    uint8_t scalar_room; /* how many scalars the operands may be */
-    struct Stencil *next;
-    Hole holes[]; /* by operand, and then those of the attributes */
-} Stencil;
 
 /* What the stencils need to know of a register. */
 typedef struct Register {
@@ -60,123 +35,6 @@ Stencils *stencils_new(const Target *target, Arena *arena) {
     }
     return stencils;
 }
-
-/* Making stencils. */
-
-static void flip_pieces(const CgenPiece *piece, uint32_t count, uint32_t bits, uint32_t *words) {
-    for (; count--; piece++)
-        words[piece->word] ^= rotate_left(bits, piece->position - piece->from) & piece->field;
-}
-
-/* The bits of the instruction that belong to several slots, or to a slot and a fixed field. */
-static void find_shared_bits(const Target *target, const CgenLayout *layout, uint32_t *shared) {
-    uint32_t taken[CGEN_MAX_WORDS];
-    memcpy(taken, layout->mask, sizeof taken);
-    const CgenPiece *piece = &target->pieces[layout->first_opcode_piece];
-    for (uint32_t left = layout->opcode_piece_count; left--; piece++)
-        taken[piece->word] |= piece->field;
-    FOR_EACH_SLOT(slot, target, layout) {
-        piece = &target->pieces[slot->first_piece];
-        for (uint32_t left = slot->piece_count; left--; piece++) {
-            shared[piece->word] |= taken[piece->word] & piece->field;
-            taken[piece->word] |= piece->field;
-        }
-    }
-}
-
-/* The bits of a slot's value that mean more than they say. */
-static uint32_t special_bits(const CgenSlot *slot) {
-    return (slot->flags & CGEN_SLOT_PACKS_HALF ? PACKED_HALF_BIT | HALF_BIT : 0) |
-           (slot->flags & CGEN_SLOT_BANK_BIT ? slot_bank_bit(slot) : 0);
-}
-
-static Hole hole_for(const Target *target, const CgenSlot *slot, const uint32_t *shared) {
-    Hole hole = {.slot = slot, .free = ~special_bits(slot)};
-    for (uint32_t index = slot->piece_count, elsewhere = 0; index--;) {
-        CgenPiece piece = target->pieces[slot->first_piece + index];
-        uint32_t back = piece.from - piece.position, bits = rotate_left(piece.field, back);
-        hole.free &= ~rotate_left(piece.field & shared[piece.word], back);
-        hole.direct = bits & hole.free & slot->covered & ~elsewhere;
-        hole.word = piece.word;
-        hole.turn = (uint8_t)-back;
-        elsewhere |= bits;
-    }
-    return hole;
-}
-
-/* The value that a slot has in the stencil's own words. */
-static uint32_t resting_value(const CgenSlot *slot) {
-    return slot->flags & CGEN_SLOT_ATTRIBUTE     ? slot->preset ^ slot->flip
-           : slot->accepts & CGEN_ACCEPTS_NUMBER ? 0
-                                                 : CGEN_SLOT_PRESENT;
-}
-
-static bool is_ordinary(const CgenSlot *slot) {
-    if (slot->flags & CGEN_SLOT_ATTRIBUTE)
-        return !(slot->flags & CGEN_SLOT_REQUIRED) && !(slot->preset & ~slot->covered);
-    return slot->accepts & CGEN_ACCEPTS_NUMBER ||
-           !(slot->flip & (special_bits(slot) | ~(uint32_t)CGEN_SLOT_CODE_MASK));
-}
-
-static void add_hole(const Target *target, Stencil *stencil, uint32_t operation, Hole hole) {
-    const CgenSlot *slot = hole.slot;
-    flip_pieces(&target->pieces[slot->first_piece], slot->piece_count, resting_value(slot),
-                stencil->words);
-    if (slot->flags & CGEN_SLOT_ATTRIBUTE) {
-        stencil->holes[stencil->hole_count++] = hole;
-        return;
-    }
-    const CgenOperandInfo *info = &operation_operands(target, operation)[slot->index];
-    hole.groups = slot->accepts & CGEN_ACCEPTS_NUMBER ? 0 : slot->accepts & CGEN_ACCEPTS_REGISTERS;
-    hole.size = (uint8_t)target_size(target, info->size);
-    hole.type = info->type;
-    hole.flip = (uint16_t)slot->flip;
-    hole.is_limited = !(info->flags & CGEN_OPERAND_DEFINE);
-    stencil->holes[slot->index] = hole;
-}
-
-/* Returns false if the form is too intricate for a stencil. */
-static bool cut_holes(const Target *target, Stencil *stencil, const CgenForm *form) {
-    const CgenLayout *layout = &target->layouts[form->layout];
-    uint32_t shared[CGEN_MAX_WORDS] = {0}, clashes = 0;
-    find_shared_bits(target, layout, shared);
-    memcpy(stencil->words, layout->bits, sizeof stencil->words);
-    flip_pieces(&target->pieces[layout->first_opcode_piece], layout->opcode_piece_count,
-                form->opcode, stencil->words);
-    FOR_EACH_SLOT(slot, target, layout) {
-        Hole hole = hole_for(target, slot, shared);
-        bool is_second = !(slot->flags & CGEN_SLOT_ATTRIBUTE) && stencil->holes[slot->index].slot;
-        if (!is_ordinary(slot) || is_second || resting_value(slot) & ~hole.free)
-            return false;
-        add_hole(target, stencil, form->operation, hole);
-    }
-    for (uint32_t word = 0; word < CGEN_MAX_WORDS; word++)
-        clashes |= stencil->words[word] & shared[word];
-    return !clashes;
-}
-
-/* For the operation's first form from this one on that the processor has. */
-static Stencil *make_stencil(const Stencils *stencils, const CgenOperation *operation,
-                             uint32_t form) {
-    const Target *target = stencils->target;
-    uint32_t end = operation->first_form + operation->form_count;
-    while (form < end && !target->holds[target->forms[form].requirement])
-        form++;
-    const CgenLayout *layout = form_layout(target, form < end ? form : 0);
-    size_t most_holes = (size_t)operation->operand_count + layout->slot_count;
-    Stencil *stencil =
-        arena_take_zeroed(stencils->arena, sizeof *stencil + most_holes * sizeof(Hole));
-    stencil->operand_count = stencil->hole_count = operation->operand_count;
-    stencil->size = (uint8_t)(4 * layout->word_count);
-    stencil->scalar_room =
-        layout->scalar_limit ? layout->scalar_limit - !!layout->implied_scalar : UINT8_MAX;
-    uint32_t kind = layout->flags & (CGEN_LAYOUT_PLAIN | CGEN_LAYOUT_HOOKED | PAIR_FLAGS);
-    if (form < end && kind == CGEN_LAYOUT_PLAIN && cut_holes(target, stencil, &target->forms[form]))
-        stencil->form = (uint16_t)form;
-    return stencil;
-}
-
-/* Using them. */
 
 typedef enum Verdict { FITS, MISFITS, UNSURE } Verdict;
 
@@ -260,7 +118,16 @@ static Verdict fill_with_nothing(const Print *print, const Hole *hole) {
     return flip_hole(print, hole, slot->preset | CGEN_SLOT_PRESENT);
 }
 
-static Verdict fill_in_operands(Print *print, const Stencil *stencil, const CgenOperand *operand) {
+static Verdict fill_with_label(const Print *print, const Hole *hole, const CgenOperand *operand) {
+    uint32_t accepts = hole->slot->accepts;
+    if (!(accepts & CGEN_ACCEPTS_NUMBER) || !(accepts & CGEN_ACCEPTS_LABEL))
+        return UNSURE;
+    print->encoding->fixup = field_fixup(print->target, FIXUP_BRANCH, hole->slot, operand);
+    return FITS;
+}
+
+static inline Verdict fill_in_operands(Print *print, const Stencil *stencil,
+                                       const CgenOperand *operand) {
     uint32_t *literal = &print->encoding->words[stencil->size / 4];
     const Hole *hole = stencil->holes, *end = hole + stencil->operand_count;
     for (; hole != end; hole++, operand++) {
@@ -273,6 +140,8 @@ static Verdict fill_in_operands(Print *print, const Stencil *stencil, const Cgen
             verdict = fill_with_immediate(print, hole, operand, literal);
         else if (operand->kind == CGEN_OPERAND_NONE)
             verdict = fill_with_nothing(print, hole);
+        else if (operand->kind == CGEN_OPERAND_BLOCK)
+            verdict = fill_with_label(print, hole, operand);
         if (verdict != FITS)
             return verdict;
     }
@@ -298,13 +167,16 @@ static Verdict fill_in_attribute(const Print *print, const Stencil *stencil,
                : FITS;
 }
 
-static Verdict fill_in(const Stencils *stencils, const Stencil *stencil,
-                       const CgenInstruction *instruction, Encoding *encoding) {
+__attribute__((always_inline)) static inline Verdict fill_in(const Stencils *stencils,
+                                                             const Stencil *stencil,
+                                                             const CgenInstruction *instruction,
+                                                             Encoding *encoding) {
     if (!stencil->form || instruction->operand_count < stencil->operand_count)
         return UNSURE;
     Print print = {
         .target = stencils->target, .registers = stencils->registers, .encoding = encoding};
     memcpy(encoding->words, stencil->words, sizeof stencil->words);
+    encoding->fixup.kind = FIXUP_NONE;
     Verdict verdict = fill_in_operands(&print, stencil, instruction->operands);
     uint64_t filled = 0;
     for (uint32_t index = stencil->operand_count;
@@ -319,22 +191,58 @@ static Verdict fill_in(const Stencils *stencils, const Stencil *stencil,
     encoding->size = stencil->size + 4u * print.has_literal;
     encoding->form = stencil->form;
     encoding->partner_form = 0;
-    encoding->fixup.kind = FIXUP_NONE;
     return FITS;
 }
 
+static const Stencil *stencil_for_half(Stencils *stencils, uint32_t operation, bool is_second) {
+    Stencil **first = &stencils->first[operation];
+    if (!*first)
+        *first = cut_next_stencil(stencils->target, stencils->arena, operation, 0);
+    Stencil **half = &(*first)->halves[is_second];
+    if (!*half)
+        *half = cut_half_stencil(stencils->target, stencils->arena, operation, is_second);
+    return *half;
+}
+
+/* Returns false if it takes the encoder to tell. The halves must agree in the bits that both use,
+ * and in their literal. */
+OUT_OF_LINE static bool fill_in_pair(Stencils *stencils, const CgenInstruction *pair,
+                                     Encoding *encoding) {
+    const Stencil *first = stencil_for_half(stencils, pair[0].operation, false);
+    const Stencil *second = stencil_for_half(stencils, pair[1].operation, true);
+    Encoding other;
+    if (first->size != second->size || (pair->form && pair->form != first->form) ||
+        fill_in(stencils, first, &pair[0], encoding) != FITS ||
+        fill_in(stencils, second, &pair[1], &other) != FITS || other.fixup.kind != FIXUP_NONE)
+        return false;
+    uint32_t literal = first->size / 4, clashes = 0;
+    for (uint32_t word = 0; word < literal; word++) {
+        clashes |=
+            (encoding->words[word] ^ other.words[word]) & first->taken[word] & second->taken[word];
+        encoding->words[word] |= other.words[word];
+    }
+    if (other.size > second->size) {
+        if (encoding->size > first->size)
+            clashes |= encoding->words[literal] ^ other.words[literal];
+        encoding->words[literal] = other.words[literal];
+        encoding->size = other.size;
+    }
+    encoding->partner_form = other.form;
+    return !clashes;
+}
+
 bool encode_by_stencil(Stencils *stencils, const CgenInstruction *instruction, Encoding *encoding) {
-    const Target *target = stencils->target;
     Stencil **link = &stencils->first[instruction->operation];
-    Verdict verdict = instruction->flags & CGEN_INSTRUCTION_PAIRED ? UNSURE : MISFITS;
+    Verdict verdict = MISFITS;
+    if (instruction->flags & CGEN_INSTRUCTION_PAIRED)
+        verdict = fill_in_pair(stencils, instruction, encoding) ? FITS : UNSURE;
     for (uint32_t tried = 0; verdict == MISFITS; link = &(*link)->next) {
-        if (RARELY(!*link)) {
-            const CgenOperation *operation = target_operation(target, instruction->operation);
-            *link = make_stencil(stencils, operation, tried ? tried + 1 : operation->first_form);
-        }
+        if (RARELY(!*link))
+            *link =
+                cut_next_stencil(stencils->target, stencils->arena, instruction->operation, tried);
         tried = (*link)->form;
         if (!instruction->form || instruction->form == tried || !tried)
             verdict = fill_in(stencils, *link, instruction, encoding);
     }
-    return verdict == FITS || encode_instruction(target, instruction, encoding);
+    return verdict == FITS || encode_instruction(stencils->target, instruction, encoding);
 }

@@ -1,7 +1,8 @@
 /* A short cut for the compiler, which encodes the same few operations again and again.
  *
- * A stencil is a plain form with all worked out that does not depend on the operands. It settles
- * the usual cases, and leaves any other to `encode_instruction`, whose results it always gives. */
+ * A stencil is a plain form, or half of a pair, with all worked out that does not depend on the
+ * operands. It settles the usual cases, and leaves any other to `encode_instruction`, whose results
+ * it always gives. */
 #ifndef CGEN_ENCODING_STENCILS_H
 #define CGEN_ENCODING_STENCILS_H
 

@@ -72,13 +72,20 @@ static void check_round_trips(const Target *target) {
 
 /* Stencils. */
 
+static bool same_fixup(const Fixup *one, const Fixup *other) {
+    return one->kind == other->kind &&
+           (one->kind == FIXUP_NONE ||
+            (one->offset == other->offset && one->width == other->width &&
+             one->slot == other->slot && one->operand.id == other->operand.id));
+}
+
 static void compare_encoders(const Target *target, Stencils *stencils,
                              const CgenInstruction *instruction, const char *origin) {
     Encoding quick, general;
     bool fits = encode_instruction(target, instruction, &general);
     if (encode_by_stencil(stencils, instruction, &quick) != fits ||
-        (fits && (quick.form != general.form || quick.size != general.size ||
-                  quick.fixup.kind != general.fixup.kind ||
+        (fits && (quick.form != general.form || quick.partner_form != general.partner_form ||
+                  quick.size != general.size || !same_fixup(&quick.fixup, &general.fixup) ||
                   memcmp(quick.words, general.words, general.size) != 0)))
         g_error("%s: the stencil differs for '%s' or a variation of it",
                 target_processor_name(target), origin);
@@ -87,7 +94,7 @@ static void compare_encoders(const Target *target, Stencils *stencils,
 /* Changes one operand, mostly to something that the form does not take. */
 static void vary(const Target *target, CgenOperand *operand, GRand *random) {
     uint32_t number = (uint32_t)g_rand_int_range(random, 0, CGEN_REGISTER_LIMIT);
-    int32_t change = g_rand_int_range(random, 0, 4);
+    int32_t change = g_rand_int_range(random, 0, 5);
     int64_t value = (int32_t)g_rand_int(random) >> g_rand_int_range(random, 0, 32);
     if (operand->kind == CGEN_OPERAND_ATTRIBUTE)
         operand->value = value;
@@ -96,13 +103,15 @@ static void vary(const Target *target, CgenOperand *operand, GRand *random) {
     else if (change == 1)
         *operand =
             (CgenOperand){.kind = CGEN_OPERAND_IMMEDIATE, .size = operand->size, .value = value};
+    else if (change == 2)
+        *operand = (CgenOperand){.kind = CGEN_OPERAND_BLOCK, .size = 1, .id = number};
     else if (register_is_available(target, number))
         *operand = (CgenOperand){
             .kind = CGEN_OPERAND_REGISTER, .size = MAX(operand->size, 1), .id = number};
 }
 
 static void check_stencils(const Target *target) {
-    enum { VARIATIONS = 6 };
+    enum { VARIATIONS = 6, PAIR_VARIATIONS = 200 };
     Arena arena = {0};
     Text text = {0};
     g_assert_cmpstr(write_instances(target, 0, (Writer){&arena, &text}), ==, NULL);
@@ -116,13 +125,16 @@ static void check_stencils(const Target *target) {
         CgenInstruction *instruction = buffer.instructions;
         compare_encoders(target, stencils, instruction, *line);
         instruction->form = 0;
-        for (uint32_t round = 0; round < VARIATIONS && instruction->operand_count; round++) {
+        bool is_pair = instruction->flags & CGEN_INSTRUCTION_PAIRED;
+        uint32_t rounds = is_pair ? PAIR_VARIATIONS : instruction->operand_count ? VARIATIONS : 0;
+        for (uint32_t round = 0; round < rounds; round++) {
+            const CgenInstruction *half = &instruction[is_pair && g_rand_boolean(random)];
             CgenOperand *operand =
-                &instruction->operands[g_rand_int_range(random, 0, instruction->operand_count)];
+                &half->operands[g_rand_int_range(random, 0, half->operand_count)];
             CgenOperand kept = *operand;
             vary(target, operand, random);
             compare_encoders(target, stencils, instruction, *line);
-            if (round % 2)
+            if (round % 2 || is_pair)
                 *operand = kept;
         }
     }
