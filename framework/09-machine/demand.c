@@ -105,14 +105,19 @@ OUT_OF_LINE static void pass_result(Gauge *gauge, Operand *result) {
     gauge->live.units[bank] = live - size;
 }
 
+/* Returns whether the unit was dead, which is too hard to predict for a branch. */
+static inline uint32_t bring_to_life(uint32_t *since, uint32_t start, uint32_t now) {
+    uint32_t was_dead = *since < start;
+    *since += (now - *since) & -was_dead;
+    return was_dead;
+}
+
 /* Returns how many of its units come to life. */
 OUT_OF_LINE static uint32_t pass_source(const Gauge *gauge, Operand *source) {
     uint32_t *since = &gauge->since[source->id], now = gauge->now, start = gauge->start;
     uint32_t dying = 0, born = 0, word = 0;
     do {
-        bool is_new = since[word] < start;
-        since[word] = is_new ? now : since[word];
-        born += is_new;
+        born += bring_to_life(&since[word], start, now);
         dying |= (uint32_t)(since[word] == now) << word;
     } while (++word < source->size);
     set_dying(source, dying);
@@ -154,14 +159,13 @@ static void count_early_results(Gauge *gauge, const MachineInstruction *instruct
 /* `words` is at least the instruction's footprint in any bank.  */
 OUT_OF_LINE static void check_room(Gauge *gauge, const MachineInstruction *instruction,
                                    uint32_t words) {
-    gauge->room = INT32_MAX;
     for (uint32_t bank = 0; bank < BANK_LIMIT; bank++) {
         uint32_t live = gauge->live.units[bank];
         if (live + words > gauge->limits.units[bank])
             note_need(gauge, bank,
                       live + instruction_footprint(gauge->machine, instruction).units[bank]);
-        gauge->room = MIN(gauge->room, (int64_t)gauge->limits.units[bank] - live - words);
     }
+    gauge->room -= words;
 }
 
 /* No instruction reads what it defines, so the order of its operands does not matter. */
@@ -189,26 +193,37 @@ OUT_OF_LINE static void pass_instruction(Gauge *gauge, const MachineInstruction 
         count_early_results(gauge, instruction);
 }
 
-/* The same for a plain instruction, where there is room for it beyond doubt. */
+/* Takes the room for a plain instruction, if there is that much beyond doubt. */
+static inline bool take_room(Gauge *gauge) {
+    if (gauge->room < PLAIN_WORDS) {
+        gauge->room = INT32_MAX;
+        for (uint32_t bank = 0; bank < BANK_LIMIT; bank++)
+            gauge->room =
+                MIN(gauge->room, (int64_t)gauge->limits.units[bank] - gauge->live.units[bank]);
+    }
+    return (gauge->room -= PLAIN_WORDS) >= 0;
+}
+
+/* As `pass_instruction`, for a plain one that has room. */
 static inline void pass_plain_instruction(Gauge *gauge, const MachineInstruction *instruction) {
     uint32_t *since = gauge->since, start = gauge->start, now = gauge->now;
     const uint8_t *banks = gauge->banks;
-    FOR_EACH_OPERAND(instruction, operand) {
+    Operand *operand = instruction->operands, *end = operand + instruction->operand_count;
+    if (operand != end && is_lone_result(operand)) {
+        Unit unit = operand->id;
+        uint32_t is_dead = since[unit] < start, live = gauge->live.units[banks[unit]] + is_dead;
+        since[unit] = 0;
+        set_dying(operand++, is_dead);
+        raise_peak(gauge, banks[unit], live);
+        gauge->live.units[banks[unit]] = live - 1;
+    } else if (operand != end && is_virtual_result(operand)) {
+        pass_result(gauge, operand++);
+    }
+    for (; operand != end; operand++) {
         Unit unit = operand->id;
         if (is_lone_source(operand)) {
-            if (since[unit] < start) {
-                since[unit] = now;
-                gauge->live.units[banks[unit]]++;
-            }
+            gauge->live.units[banks[unit]] += bring_to_life(&since[unit], start, now);
             set_dying(operand, since[unit] == now);
-        } else if (is_lone_result(operand)) {
-            uint32_t is_dead = since[unit] < start, live = gauge->live.units[banks[unit]] + is_dead;
-            since[unit] = 0;
-            set_dying(operand, is_dead);
-            raise_peak(gauge, banks[unit], live);
-            gauge->live.units[banks[unit]] = live - 1;
-        } else if (is_virtual_result(operand)) {
-            pass_result(gauge, operand);
         } else if (is_virtual(operand)) {
             gauge->live.units[banks[unit]] += pass_source(gauge, operand);
         }
@@ -266,14 +281,11 @@ void measure_block(MachineFunction *machine, uint32_t number) {
     uint32_t phi_count = count_phis(block);
     for (uint32_t index = block->code.count; index-- > phi_count;) {
         const MachineInstruction *instruction = &block->code.items[index];
-
         gauge.now++;
-        if (instruction->flags & INSTRUCTION_PLAIN && (gauge.room -= PLAIN_WORDS) >= 0) {
-
+        if (instruction->flags & INSTRUCTION_PLAIN && take_room(&gauge))
             pass_plain_instruction(&gauge, instruction);
-        } else {
+        else
             pass_instruction(&gauge, instruction);
-        }
     }
     pass_phis(&gauge, block->code.items, phi_count);
     allocation->blocks[number] = gauge.demand;

@@ -281,15 +281,17 @@ static inline bool assign_plain_instruction(Assigner *assigner,
                                             const MachineInstruction *instruction) {
     Operand *result = instruction->operands;
     bool is_in_place = true;
-    FOR_EACH_OPERAND(instruction, source) {
-        if (!is_virtual_source(source))
+    bool has_result = instruction->operand_count && is_virtual_result(result);
+    for (Operand *source = result + has_result; source != result + instruction->operand_count;
+         source++) {
+        if (!is_virtual(source))
             continue;
         fix_operand(source, assigner->homes[source->id]);
         vacate_dying(assigner, source);
         if (source->size > 1)
             is_in_place &= lies_in_row(assigner, source);
     }
-    if (is_in_place && (!instruction->operand_count || !is_virtual_result(result)))
+    if (is_in_place && !has_result)
         return true;
     uint32_t place = !is_in_place        ? NO_REGISTER
                      : result->size == 1 ? place_for_lone_result(assigner, instruction)
