@@ -81,7 +81,10 @@ static bool replace_file(const char *path, const void *bytes, size_t size) {
     int file = g_mkstemp_full(temporary, O_WRONLY, 0666);
     if (file < 0)
         return false;
-    if (write_stream(fdopen(file, "wb"), bytes, size) && move_over(temporary, path))
+    FILE *stream = fdopen(file, "wb");
+    if (stream)
+        setvbuf(stream, NULL, _IONBF, 0); /* so that it takes one write */
+    if (write_stream(stream, bytes, size) && move_over(temporary, path))
         return true;
     int cause = errno;
     unlink(temporary);
