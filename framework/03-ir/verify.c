@@ -26,20 +26,36 @@ static bool is_available(const Flow *flow, Value value, Block block) {
            (instruction->block == block || graph_dominates(flow->graph, instruction->block, block));
 }
 
+typedef struct Standpoint {
+    const uint32_t *reaches;
+    uint32_t start; /* of its block's subtree */
+} Standpoint;
+
+static bool may_be_out_of_reach(const void *standpoint, Value value) {
+    const Standpoint *here = standpoint;
+    return here->reaches[value] <= here->start;
+}
+
+static bool has_available_operands(const Flow *flow, const Node *node, Block block) {
+    for (uint32_t index = 0; index < node->operand_count; index++) {
+        Value operand = node->operands[index] =
+            value_resolve(flow->function, node->operands[index]);
+        if (node->operation != CGEN_OP_PHI && !is_available(flow, operand, block))
+            return false;
+    }
+    return true;
+}
+
 /* A phi's operands are checked when the walk has passed all values. */
 static Fault check_uses(const Flow *flow, Block block) {
     const Function *function = flow->function;
     const GraphBlock *place = &flow->graph->blocks[block];
+    const Standpoint here = {flow->reaches, place->tree_start};
     FOR_EACH_VALUE(function, block, value) {
         const Node *node = node_at(function, value);
-        for (Value *operand = node->operands, *end = operand + node->operand_count; operand != end;
-             operand++) {
-            if (flow->reaches[*operand] > place->tree_start)
-                continue;
-            *operand = value_resolve(function, *operand);
-            if (node->operation != CGEN_OP_PHI && !is_available(flow, *operand, block))
-                return (Fault){value, "an operand is not defined on every path to this use"};
-        }
+        if (any_operand(node, may_be_out_of_reach, &here) &&
+            !has_available_operands(flow, node, block))
+            return (Fault){value, "an operand is not defined on every path to this use"};
         flow->reaches[value] = place->tree_end;
     }
     return (Fault){0};

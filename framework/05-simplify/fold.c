@@ -47,8 +47,13 @@ static bool has_only_constants(const Function *function, const Node *node) {
     return true;
 }
 
+/* Constants are put last, so this is rare, and easy to foresee. */
+static inline bool starts_with_constant(const Function *function, const Node *node) {
+    return RARELY(node->operand_count && is_constant(function, node->operands[0]));
+}
+
 static inline bool has_constant_on_the_left(const Function *function, const Node *node) {
-    return node->operand_count >= 2 && is_constant(function, node->operands[0]) &&
+    return starts_with_constant(function, node) && node->operand_count >= 2 &&
            !is_constant(function, node->operands[1]);
 }
 
@@ -70,7 +75,8 @@ OUT_OF_LINE static void put_constant_on_the_right(const Function *function, Node
 static Value apply_rules(Function *function, const Node *node) {
     uint32_t operation = node->operation;
     Value result = 0;
-    if (operation >= CGEN_OP_TRUNC && has_only_constants(function, node)) {
+    if (starts_with_constant(function, node) && operation >= CGEN_OP_TRUNC &&
+        has_only_constants(function, node)) {
         bool is_integer = operation <= CGEN_OP_SEXT || is_integer_arithmetic(operation);
         result = is_integer ? evaluate_integers(function, node) : evaluate_floats(function, node);
     }

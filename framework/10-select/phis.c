@@ -16,6 +16,10 @@ static bool reads_by_words(const Selector *selector, const Node *user) {
            (user->operation == CGEN_OP_PART && words_in(selector, user->type) == 1);
 }
 
+static bool is_split(const void *homes, Value value) {
+    return ((const Home *)homes)[value].is_split;
+}
+
 /* A phi of a wide integer need not be a tuple, unless something is likely to read it as one. */
 static void choose_split_phis(Selector *selector, const Ids *wide) {
     const Function *function = selector->function;
@@ -23,7 +27,8 @@ static void choose_split_phis(Selector *selector, const Ids *wide) {
         selector->homes[wide->items[index]].is_split = true;
     for (Value value = 1; wide->count && value < function->values.count; value++) {
         const Instruction *user = instruction_at(function, value);
-        if (user->block && !reads_by_words(selector, &user->node))
+        if (user->block && any_operand(&user->node, is_split, selector->homes) &&
+            !reads_by_words(selector, &user->node))
             for (uint32_t index = 0; index < user->node.operand_count; index++)
                 selector->homes[user->node.operands[index]].is_split = false;
     }

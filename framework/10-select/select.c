@@ -18,13 +18,23 @@ typedef struct Walk {
     Ids group_starts;
 } Walk;
 
+static inline void count_operands(uint32_t *counts, const Node *user) {
+    uint32_t count = user->operand_count;
+    if (has_few_operands(user)) {
+        counts[user->operands[0]]++;
+        counts[user->operands[count / 2]] += count > 1;
+        counts[user->operands[count - 1]] += count > 2;
+        return;
+    }
+    while (count)
+        counts[user->operands[--count]]++;
+}
+
 static uint32_t *count_uses(const Function *function, Arena *arena) {
     uint32_t *counts = NEW_ARRAY(arena, uint32_t, function->values.count);
     for (Block block = ENTRY_BLOCK; block < function->blocks.count; block++) {
         FOR_EACH_VALUE(function, block, value) {
-            const Node *user = node_at(function, value);
-            for (uint32_t index = 0; index < user->operand_count; index++)
-                counts[user->operands[index]]++;
+            count_operands(counts, node_at(function, value));
         }
     }
     return counts;

@@ -38,6 +38,10 @@ static void survey_operands(Survey *survey, const Function *function, const Node
     }
 }
 
+static bool may_be_symbol(const void *function, Value value) {
+    return (int)is_symbol(function, value) | is_replaced(function, value);
+}
+
 static void survey_body(Survey *survey, const Function *function) {
     bool has_symbols = function_may_have(function, CGEN_OP_SYMBOL);
     for (Value value = 1; value < function->values.count; value++) {
@@ -47,7 +51,8 @@ static void survey_body(Survey *survey, const Function *function) {
         if (survey->used_by[node->operation] != survey->owner)
             PUSH(survey->arena, survey->operators, node->operation);
         survey->used_by[node->operation] = survey->owner;
-        if (has_symbols || node->operation == CGEN_OP_CALL)
+        if ((has_symbols && any_operand(node, may_be_symbol, function)) ||
+            node->operation == CGEN_OP_CALL)
             survey_operands(survey, function, node);
     }
 }
