@@ -137,28 +137,34 @@ static void parse_list(Parser *parser, Constant *constant) {
     constant->count = members.count;
 }
 
+/* Appends a digit to the number, and returns whether there is one. */
+static inline uint32_t scan_digit(const char *at, uint64_t *number) {
+    uint32_t digit = (uint8_t)*at - (uint32_t)'0', is_one = digit < 10;
+    *number += (*number * 9 + digit) & -(uint64_t)is_one;
+    return is_one;
+}
+
 /* Tables of random words can be most of a file, and no branch could foresee their signs or lengths.
  * Takes up to `most` that are written as LLVM does, each after a comma, and returns how many. */
 OUT_OF_LINE static uint64_t take_words(Parser *parser, uint8_t *bytes, uint64_t most,
                                        uint64_t *any_bits) {
     static const char lead[] = ", i32 ";
-    static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
-                                      100000, 1000000, 10000000, 100000000};
-    enum { LEAD = sizeof lead - 1, LONGEST = LEAD + 1 + 16 };
+    enum { LEAD = sizeof lead - 1, LONGEST = LEAD + sizeof "-4294967295" };
     const char *at = parser->at, *end = parser->end;
     uint64_t taken = 0;
     for (; taken < most && end - at > LONGEST && !memcmp(at, lead, LEAD); taken++) {
         bool is_negative = at[LEAD] == '-';
         const char *digits = at + LEAD + is_negative;
-        uint64_t high, low;
-        uint32_t first = scan_eight_digits(digits, &high),
-                 second = scan_eight_digits(digits + first, &low);
-        if (!first || digits[first + second] != ',')
+        uint64_t magnitude;
+        const char *after = digits + scan_eight_digits(digits, &magnitude);
+        after += scan_digit(after, &magnitude);
+        after += scan_digit(after, &magnitude);
+        if (after == digits || *after != ',')
             break;
-        uint32_t word = (uint32_t)with_sign(high * powers[second] + low, is_negative);
+        uint32_t word = (uint32_t)with_sign(magnitude, is_negative);
         memcpy(bytes + taken * sizeof word, &word, sizeof word);
         *any_bits |= word;
-        at = digits + first + second;
+        at = after;
     }
     parser->at = at;
     return taken;
