@@ -158,6 +158,10 @@ static bool fits_operator(const Checker *checker) {
         return is_stack_address(checker, node->type);
     case CGEN_OP_STACK_RESTORE:
         return is_stack_address(checker, first);
+    case CGEN_OP_READ_REGISTER:
+        return node->type == CGEN_I32 || node->type == CGEN_I64;
+    case CGEN_OP_WRITE_REGISTER:
+        return first == CGEN_I32 || first == CGEN_I64;
     case CGEN_OP_READ_CYCLE_COUNTER:
     case CGEN_OP_READ_STEADY_COUNTER:
         return node->type == CGEN_I64;

@@ -141,6 +141,27 @@ static void test_images(const void *processor) {
         try_image_variants(processor, image_calls[index].name, image_calls[index].types);
 }
 
+/* These two take metadata, and so have no signature in the description. */
+static void test_named_registers(void) {
+    static const char *const bodies[] = {
+        "call void @llvm.write_register(metadata !0, TYPE %value) ret void",
+        "%read = call TYPE @llvm.read_register(metadata !0) store TYPE %read, ptr null ret void"};
+    CgenOptions options = {
+        .size = sizeof options, .processor = "gfx900", .output = CGEN_OUTPUT_OBJECT};
+    for (size_t body = 0; body < COUNT_OF(bodies); body++) {
+        for (size_t type = 0; type < COUNT_OF(odd_types); type++) {
+            g_autoptr(GString) text = g_string_new("");
+            g_string_printf(text,
+                            "define amdgpu_kernel void @f(TYPE %%value) { %s } !0 = !{!\"m0\"}",
+                            bodies[body]);
+            g_string_replace(text, "TYPE", odd_types[type], 0);
+            g_assert_cmpint(
+                judge_compilation(session, options, &(CgenSource){"call", text->str, text->len}),
+                ==, g_str_equal(odd_types[type], "i32"));
+        }
+    }
+}
+
 static void test_processor(const void *processor) {
     Loader *loader = loader_new();
     const CgenImage *image = loader_find_processor(loader, processor, &(const Plugin *){0})->image;
@@ -171,6 +192,7 @@ int main(int count, char **arguments) {
     g_test_add_data_func("/odd-calls/gfx1200", "gfx1200", test_processor);
     g_test_add_data_func("/odd-calls/images/gfx900", "gfx900", test_images);
     g_test_add_data_func("/odd-calls/images/gfx1200", "gfx1200", test_images);
+    g_test_add_func("/odd-calls/named-registers", test_named_registers);
     session = cgen_session_new();
     int status = g_test_run();
     cgen_session_free(session);
