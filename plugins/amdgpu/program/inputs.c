@@ -42,21 +42,15 @@ CgenValue lower_group_id(CgenContext *context, const CgenNode *node, uint32_t di
                      ir_word(context, dimension));
 }
 
-static uint16_t operator_named(CgenContext *context, const char *intrinsic) {
-    int32_t id = intrinsic ? find_name(context, CGEN_NAME_INTRINSIC, intrinsic) : CGEN_NOT_FOUND;
-    return id == CGEN_NOT_FOUND ? UINT16_MAX : (uint16_t)(CGEN_OP_INTRINSIC + id);
-}
-
 Input input_of_operator(CgenContext *context, uint32_t operation) {
-    uint16_t *operators = program_state(context)->input_operators;
-    for (Input input = 0; !operators[INPUT_COUNT - 1]; input++)
-        operators[input] = operator_named(context, inputs[input].intrinsic);
+    const CgenNode node = {.operation = (uint16_t)operation};
     for (uint32_t dimension = 0; has_feature(context, "clusters") && dimension < DIMENSIONS;
          dimension++)
-        if (operation == operator_named(context, cluster_ids[dimension]))
+        if (is_intrinsic(context, &node, cluster_ids[dimension]))
             return INPUT_GROUP_X + dimension;
     Input input = 0;
-    while (input < INPUT_COUNT && operators[input] != operation)
+    while (input < INPUT_COUNT &&
+           !(inputs[input].intrinsic && is_intrinsic(context, &node, inputs[input].intrinsic)))
         input++;
     return input;
 }

@@ -168,7 +168,6 @@ typedef struct ProgramState {
     CgenSymbol *pointed_to;         /* the functions whose address is taken, ended by 0 */
     uint32_t shared_dynamic_lds;    /* where dynamic LDS starts for the functions that name it */
     struct OpenKernel *open_kernel; /* in the assembler, within `.amdhsa_kernel` */
-    uint16_t input_operators[INPUT_COUNT]; /* their intrinsics; zeros until needed */
     Shape shape;
     Current current;
 } ProgramState;
