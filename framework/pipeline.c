@@ -81,12 +81,12 @@ static void verify_state(const Compilation *compilation) {
         verify_function(compilation->function);
 }
 
-static void check_pass_name(Compilation *compilation, const char *name) {
+static uint32_t find_pass(Compilation *compilation, const char *name) {
     Text names = {0};
-    for (size_t index = 0; index < COUNT_OF(passes); index++) {
+    for (uint32_t index = 0; index < COUNT_OF(passes); index++) {
         const Pass *pass = &passes[index];
         if (g_str_equal(name, pass->name))
-            return;
+            return index;
         write_format((Writer){&compilation->scratch, &names}, "%s%s", index ? ", " : "",
                      pass->name);
     }
@@ -101,55 +101,64 @@ static int64_t nanoseconds(void) {
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-static void run_passes(Compilation *compilation, size_t first, size_t end) {
+static void run_pass(Compilation *compilation, uint32_t index) {
     const Options *options = &compilation->options;
-    for (size_t index = first; index < end && !compilation->has_stopped; index++) {
-        const Pass *pass = &passes[index];
-        int64_t start = options->time_passes ? nanoseconds() : 0;
-        pass->run(compilation);
-        if (options->report)
-            observe_pass(compilation, pass->name);
-        arena_give_back(&compilation->scratch);
-        if (options->time_passes)
-            compilation->pass_times[index] += nanoseconds() - start;
-        const char *wanted = options->print_after;
-        if (wanted && (g_str_equal(wanted, "all") || g_str_equal(wanted, pass->name)))
-            print_state(compilation, pass);
-        if (options->verify)
-            verify_state(compilation);
-        compilation->has_stopped =
-            options->stop_after && g_str_equal(options->stop_after, pass->name);
-    }
+    if (index >= compilation->pass_count)
+        return;
+    const Pass *pass = &passes[index];
+    int64_t start = options->time_passes ? nanoseconds() : 0;
+    pass->run(compilation);
+    if (options->report)
+        observe_pass(compilation, pass->name);
+    arena_give_back(&compilation->scratch);
+    if (options->time_passes)
+        compilation->pass_times[index] += nanoseconds() - start;
+    const char *wanted = options->print_after;
+    if (wanted && (g_str_equal(wanted, "all") || g_str_equal(wanted, pass->name)))
+        print_state(compilation, pass);
+    if (options->verify)
+        verify_state(compilation);
 }
 
-static void translate_function(Compilation *compilation, CgenSymbol symbol) {
-    compilation->function = symbol_at(compilation->module, symbol)->body;
-    compilation->function->compilation = compilation;
-    compilation->function->arena = &compilation->function_arena;
-    compilation->has_stopped = false;
-    run_passes(compilation, MODULE_PASS_COUNT, LAST_PASS);
-}
-
-static void finish_function(Compilation *compilation) {
-    run_passes(compilation, LAST_PASS, COUNT_OF(passes));
-    symbol_at(compilation->module, compilation->function->symbol)->body = NULL;
+static void take_turn(Compilation *compilation, CgenSymbol symbol, uint32_t pass) {
+    Function *function = compilation->function = symbol_at(compilation->module, symbol)->body;
+    function->compilation = compilation;
+    function->arena = &compilation->function_arena;
+    compilation->machine = function->machine;
+    compilation->context.function_state = function->family_state;
+    run_pass(compilation, pass);
+    function->machine = g_steal_pointer(&compilation->machine);
+    function->family_state = g_steal_pointer(&compilation->context.function_state);
     compilation->function = NULL;
-    compilation->machine = NULL;
+}
+
+static void translate_convoy(Compilation *compilation, const Convoy *convoy) {
+    for (uint32_t pass = MODULE_PASS_COUNT; pass < LAST_PASS; pass++)
+        for (uint32_t index = 0; index < convoy->count; index++)
+            take_turn(compilation, convoy->functions[index], pass);
+}
+
+static void finish_convoy(Compilation *compilation, const Convoy *convoy) {
+    for (uint32_t index = 0; index < convoy->count; index++) {
+        take_turn(compilation, convoy->functions[index], LAST_PASS);
+        symbol_at(compilation->module, convoy->functions[index])->body = NULL;
+    }
     arena_give_back(&compilation->function_arena);
 }
 
 Text compile_module(Compilation *compilation) {
     const Options *options = &compilation->options;
     if (options->print_after && !g_str_equal(options->print_after, "all"))
-        check_pass_name(compilation, options->print_after);
-    if (options->stop_after)
-        check_pass_name(compilation, options->stop_after);
+        find_pass(compilation, options->print_after);
+    compilation->pass_count =
+        options->stop_after ? find_pass(compilation, options->stop_after) + 1 : COUNT_OF(passes);
     compilation->pass_times =
         NEW_ARRAY(&compilation->module_arena, _Atomic int64_t, COUNT_OF(passes));
-    run_passes(compilation, 0, MODULE_PASS_COUNT);
-    if (!compilation->has_stopped)
-        compile_functions(compilation, functions_callees_first(compilation),
-                          (FunctionSteps){translate_function, finish_function});
+    for (uint32_t pass = 0; pass < MODULE_PASS_COUNT; pass++)
+        run_pass(compilation, pass);
+    if (compilation->pass_count > MODULE_PASS_COUNT)
+        compile_convoys(compilation, form_convoys(compilation),
+                        (ConvoySteps){translate_convoy, finish_convoy});
     for (size_t index = 0; options->time_passes && index < COUNT_OF(passes); index++)
         write_format(log_writer(compilation), "%10.3f ms  %s\n",
                      (double)compilation->pass_times[index] / 1e6, passes[index].name);

@@ -1,37 +1,34 @@
-/* Each function in flight has a *helper*: a Compilation with arenas, diagnostics and a family's
- * state of its own, which shares the module and the object. A function starts once the callees that
- * it would learn from on one thread are finished. Functions are finished in their order, by
+/* Each convoy in flight has a *helper*: a Compilation with arenas, diagnostics and a family's state
+ * of its own, which shares the module and the object. Convoys are finished in their order, by
  * whichever thread finds the next one translated, so no thread waits for its turn. Bytes,
  * diagnostics and the first error therefore do not depend on timing. */
 #include "threads.h"
 
 #include "00-support/parallel.h"
-#include "03-ir/function.h"
 #include "15-object/object.h"
 
 #include <glib.h>
 #include <pthread.h>
 
-/* More helpers than threads let small functions go on while a large one holds up the output. */
+/* More helpers than threads let small convoys go on while a large one holds up the output. */
 enum { HELPERS_PER_THREAD = 8, EARLY_PER_THREAD = 2 };
 
 typedef struct Helper {
     Compilation compilation;
-    CgenSymbol symbol;
+    const Convoy *convoy;
     bool has_joined, has_failed;
 } Helper;
 
 typedef struct Team {
-    Compilation *main; /* only the thread that is finishing a function may change it */
-    FunctionSteps steps;
-    Ids order;
-    const uint32_t *awaited; /* by place in the order: how many must be finished before it starts */
-    Ids starts;              /* the places, in the order in which they start */
+    Compilation *main; /* only the thread that is finishing a convoy may change it */
+    ConvoySteps steps;
+    Convoys convoys;
+    Ids starts; /* their places, in the order in which they start */
 
     pthread_mutex_t lock; /* for all that follows */
     pthread_cond_t has_progressed;
     ARRAY(Helper *) idle;
-    Helper **translated; /* by place in the order */
+    Helper **translated; /* by place */
     uint32_t started, finished;
     bool is_finishing, has_failed;
 } Team;
@@ -45,11 +42,11 @@ static void translate(const Team *team, Helper *helper) {
         own->family->program->join_module(&own->context, &team->main->context);
         helper->has_joined = true;
     }
-    team->steps.translate(own, helper->symbol);
+    team->steps.translate(own, helper->convoy);
 }
 
 static void finish(const Team *team, Helper *helper) {
-    team->steps.finish(&helper->compilation);
+    team->steps.finish(&helper->compilation, helper->convoy);
 }
 
 static void hand_over_messages(const Team *team, Helper *helper) {
@@ -100,7 +97,7 @@ static void translate_next(Team *team, Caches *caches) {
     uint32_t place = team->starts.items[team->started++];
     Helper *helper = POP(team->idle);
     pthread_mutex_unlock(&team->lock);
-    helper->symbol = team->order.items[place];
+    helper->convoy = &team->convoys.items[place];
     attempt(team, helper, caches, translate);
     pthread_mutex_lock(&team->lock);
     team->translated[place] = helper;
@@ -110,11 +107,11 @@ static void *work(void *data) {
     Team *team = data;
     Caches caches = {0};
     pthread_mutex_lock(&team->lock);
-    while (team->finished < team->order.count && !team->has_failed) {
+    while (team->finished < team->convoys.count && !team->has_failed) {
         if (team->translated[team->finished] && !team->is_finishing)
             finish_next(team, &caches);
-        else if (team->started < team->order.count && team->idle.count &&
-                 team->finished >= team->awaited[team->starts.items[team->started]])
+        else if (team->started < team->convoys.count && team->idle.count &&
+                 team->finished >= team->convoys.items[team->starts.items[team->started]].awaited)
             translate_next(team, &caches);
         else
             pthread_cond_wait(&team->has_progressed, &team->lock);
@@ -123,38 +120,20 @@ static void *work(void *data) {
     return NULL;
 }
 
-/* A call through a pointer may turn out to be a call of any function. */
-static const uint32_t *count_awaited(Compilation *main, Ids order) {
-    uint32_t *awaited = NEW_ARRAY(&main->scratch, uint32_t, order.count);
-    uint32_t *ends = NEW_ARRAY(&main->scratch, uint32_t, main->module->symbols.count);
-    for (uint32_t place = 0; place < order.count; place++) {
-        const CgenSymbolSummary *summary = &main->object->summaries[order.items[place]];
-        if (summary->flags & CGEN_SYMBOL_CALLS_INDIRECTLY)
-            awaited[place] = place;
-        for (uint32_t index = 0; index < summary->callee_count; index++)
-            awaited[place] = MAX(awaited[place], ends[summary->references[index]]);
-        ends[order.items[place]] = place + 1;
-    }
-    return awaited;
-}
-
-static uint64_t size_at(const Team *team, uint32_t place) {
-    return symbol_at(team->main->module, team->order.items[place])->body->values.count;
-}
-
-/* A large function near the end would leave the other threads waiting, so it starts first. */
+/* A large convoy near the end would leave the other threads waiting, so it starts first. */
 static Ids order_starts(const Team *team, uint32_t thread_count) {
     Arena *scratch = &team->main->scratch;
-    uint32_t count = team->order.count;
+    const Convoy *convoys = team->convoys.items;
+    uint32_t count = team->convoys.count;
     uint64_t total = 0;
     for (uint32_t place = 0; place < count; place++)
-        total += size_at(team, place);
+        total += convoys[place].size;
     Ids starts = {0};
     Ids others = {0};
     uint64_t following = 0;
     for (uint32_t place = count; place--;) {
-        uint64_t size = size_at(team, place);
-        if (size > 2 * total / count + following / (thread_count - 1) && !team->awaited[place] &&
+        uint64_t size = convoys[place].size;
+        if (size > 2 * total / count + following / (thread_count - 1) && !convoys[place].awaited &&
             starts.count < thread_count * EARLY_PER_THREAD) {
             PUSH(scratch, starts, place);
         } else {
@@ -173,22 +152,21 @@ static Helper *helper_new(Compilation *main) {
     return helper;
 }
 
-void compile_functions(Compilation *compilation, Ids order, FunctionSteps steps) {
-    uint32_t thread_count = MIN(MIN(compilation->options.threads, order.count), MOST_THREADS);
+void compile_convoys(Compilation *compilation, Convoys convoys, ConvoySteps steps) {
+    uint32_t thread_count = MIN(MIN(compilation->options.threads, convoys.count), MOST_THREADS);
     if (thread_count < 2 || !compilation->family->program->join_module) {
-        for (uint32_t place = 0; place < order.count; place++) {
-            steps.translate(compilation, order.items[place]);
-            steps.finish(compilation);
+        for (uint32_t place = 0; place < convoys.count; place++) {
+            steps.translate(compilation, &convoys.items[place]);
+            steps.finish(compilation, &convoys.items[place]);
         }
         return;
     }
     Team team = {.main = compilation,
                  .steps = steps,
-                 .order = order,
-                 .awaited = count_awaited(compilation, order),
+                 .convoys = convoys,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .has_progressed = PTHREAD_COND_INITIALIZER,
-                 .translated = NEW_ARRAY(&compilation->scratch, Helper *, order.count)};
+                 .translated = NEW_ARRAY(&compilation->scratch, Helper *, convoys.count)};
     team.starts = order_starts(&team, thread_count);
     while (team.idle.count < thread_count * HELPERS_PER_THREAD)
         PUSH(&compilation->scratch, team.idle, helper_new(compilation));

@@ -2,17 +2,17 @@
 #ifndef CGEN_THREADS_H
 #define CGEN_THREADS_H
 
-#include "03-ir/module.h"
+#include "convoys.h"
 
-/* What is done with each function, in two steps that get the same Compilation. */
-typedef struct FunctionSteps {
-    /* Changes nothing but that Compilation and the function's body. */
-    void (*translate)(Compilation *, CgenSymbol);
-    /* May add to the object. It runs for one function at a time, in their order. */
-    void (*finish)(Compilation *);
-} FunctionSteps;
+/* What is done with each convoy, in two steps that get the same Compilation. */
+typedef struct ConvoySteps {
+    /* Changes nothing but that Compilation and the functions' bodies. */
+    void (*translate)(Compilation *, const Convoy *);
+    /* May add to the object. It runs for one convoy at a time, in their order. */
+    void (*finish)(Compilation *, const Convoy *);
+} ConvoySteps;
 
 /* Uses as many threads as the options and the family allow. */
-void compile_functions(Compilation *compilation, Ids order, FunctionSteps steps);
+void compile_convoys(Compilation *compilation, Convoys convoys, ConvoySteps steps);
 
 #endif

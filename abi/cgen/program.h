@@ -1,6 +1,10 @@
 /* What makes a program of compiled functions: frames, far branches, relocations, and whatever the
- * target's loader wants beside the code. Functions are compiled callees first, as far as recursion
- * allows. */
+ * target's loader wants beside the code.
+ *
+ * Functions are compiled callees first, as far as recursion allows. The hooks from `code_layout` to
+ * `end_function` run for one function at a time, in that order. Only they may add to the object, or
+ * leave anything for other functions. The other hooks may run earlier, and may read only what was
+ * left by the function's callees; or by any function, if it calls through a pointer. */
 #ifndef CGEN_ABI_PROGRAM_H
 #define CGEN_ABI_PROGRAM_H
 
@@ -93,12 +97,8 @@ typedef struct CgenProgramHooks {
     /* May be NULL. Lets the host compile functions on several threads, each function from start to
      * end in one of several further contexts. This hook follows `begin` in each of those. It may
      * read the state of the `main` context, which has had `begin_module` and is given no other hook
-     * until `end_module`. Memory of the module's lifetime is good in all of them.
-     *
-     * The hooks from `code_layout` to `end_function` run for one function at a time, in the same
-     * order as on one thread. Only they may add to the object or change what contexts share. The
-     * other hooks run beside them, and may read only what they left for the function's callees;
-     * for any function, if it calls through a pointer. */
+     * until `end_module`. Memory of the module's lifetime is good in all of them. Only the hooks
+     * from `code_layout` to `end_function` may change what contexts share. */
     void (*join_module)(CgenContext *, const CgenContext *main);
 
     /* The assembler reads its input several times, and starts each time with an empty object.

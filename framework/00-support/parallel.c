@@ -13,6 +13,7 @@ void compilation_branch(Compilation *branch, const Compilation *main) {
                             .module = main->module,
                             .object = main->object,
                             .report = main->report,
+                            .pass_count = main->pass_count,
                             .pass_times = main->pass_times};
     branch->context.family_state = NULL;
     compilation_use_pool(branch, main->scratch.pool);

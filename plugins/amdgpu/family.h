@@ -36,13 +36,25 @@ typedef struct Family {
     uint32_t wave_size;
     struct LoweringState *lowering;
     struct ProgramState *program;
-    struct SelectionState *selection;
-    struct AllocationState *allocation;
+    const struct OperationForms *forms; /* by operation */
     struct TimingState *timing;
 } Family;
 
 static inline Family *family_of(const CgenContext *context) {
     return context->family_state;
+}
+
+/* Likewise, of the function that is being compiled. */
+typedef struct FunctionState {
+    struct Current *program;
+    struct AllocationState *allocation;
+} FunctionState;
+
+static inline FunctionState *function_state(CgenContext *context) {
+    if (!context->function_state)
+        context->function_state =
+            context->host->allocate(context, CGEN_LIFETIME_FUNCTION, sizeof(FunctionState));
+    return context->function_state;
 }
 
 /* The host's `find`, remembered by the address of `name`, which must be a string literal. */

@@ -8,8 +8,6 @@
 #include <cgen/allocation.h>
 
 typedef struct AllocationState {
-    const struct OperationForms *forms; /* by operation; the same for all functions */
-    CgenSymbol function;
     CgenRegisterSet usable;
     uint32_t limits[CGEN_BANK_LIMIT]; /* the registers of each bank, counted from its first */
     uint32_t scalar_count, hidden_scalars;
@@ -24,8 +22,8 @@ typedef struct AllocationState {
     uint32_t spill_offset;     /* of the other slots, in the frame */
 } AllocationState;
 
-static inline AllocationState *allocation_state(const CgenContext *context) {
-    return family_of(context)->allocation;
+static inline AllocationState *allocation_state(CgenContext *context) {
+    return function_state(context)->allocation;
 }
 
 static inline bool is_scalar(CgenOperand operand) {

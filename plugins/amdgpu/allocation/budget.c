@@ -86,13 +86,12 @@ static uint32_t most_waves(CgenContext *context, uint32_t waves_per_group, uint3
     return most(least(waves, divide_up(groups * waves_per_group, SIMDS)), 1);
 }
 
-static void begin_function(CgenContext *context, AllocationState *state) {
+static void begin_function(CgenContext *context) {
+    AllocationState *state = function_state(context)->allocation =
+        context->host->allocate(context, CGEN_LIFETIME_FUNCTION, sizeof *state);
     uint32_t waves_per_group = divide_up(largest_workgroup(context), family_of(context)->wave_size);
     uint32_t waves = fewest_waves(context, waves_per_group);
-    *state =
-        (AllocationState){.forms = state->forms,
-                          .function = context->ir->function(context),
-                          .most_waves = most_waves(context, waves_per_group, lds_bytes(context))};
+    state->most_waves = most_waves(context, waves_per_group, lds_bytes(context));
     uint32_t scale = has_feature(context, "unified-accumulators") ? 2 : 1;
     state->vector_share = least(vectors_for(context, waves),
                                 scale * attribute_number(context, "amdgpu-num-vgpr", BANK_SIZE));
@@ -164,11 +163,8 @@ static void add_latencies(CgenContext *context, CgenLatency *latencies) {
 
 void register_rules(CgenContext *context, const CgenDemand *demand, CgenRegisterRules *rules) {
     if (!allocation_state(context))
-        family_of(context)->allocation =
-            context->host->allocate(context, CGEN_LIFETIME_MODULE, sizeof(AllocationState));
-    AllocationState *state = allocation_state(context);
-    if (state->function != context->ir->function(context))
-        begin_function(context, state);
+        begin_function(context);
+    const AllocationState *state = allocation_state(context);
     divide_vector_file(context, demand);
 
     rules->usable = state->usable;

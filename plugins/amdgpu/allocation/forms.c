@@ -68,10 +68,10 @@ __attribute__((noinline)) static OperationForms *list_forms(CgenContext *context
 
 static inline const OperationForms *forms_of(CgenContext *context,
                                              const CgenInstruction *instruction) {
-    AllocationState *state = allocation_state(context);
-    if (!state->forms)
-        state->forms = list_forms(context);
-    return &state->forms[instruction->operation < OPERATION_LIMIT ? instruction->operation : 0];
+    Family *family = family_of(context);
+    if (!family->forms)
+        family->forms = list_forms(context);
+    return &family->forms[instruction->operation < OPERATION_LIMIT ? instruction->operation : 0];
 }
 
 static bool is_plain(const CgenInstruction *instruction, size_t operand_count) {

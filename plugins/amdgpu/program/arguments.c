@@ -33,7 +33,7 @@ static bool can_preload(const CgenParameter *parameter) {
 static uint32_t preload_room(CgenContext *context) {
     if (!has_feature(context, "kernarg-preload"))
         return 0;
-    Inputs inputs = program_state(context)->current.possible | INPUT_BIT(INPUT_ARGUMENT_POINTER) |
+    Inputs inputs = current_function(context)->possible | INPUT_BIT(INPUT_ARGUMENT_POINTER) |
                     INPUT_BIT(INPUT_FLAT_SCRATCH);
     Input end =
         has_feature(context, "architected-flat-scratch") ? INPUT_FLAT_SCRATCH : INPUT_GROUP_X;

@@ -30,42 +30,44 @@ static uint32_t alignment_of(const CgenSymbolSummary *variable) {
 }
 
 /* Returns the end of the variable; sizes that no chip has are kept from wrapping. */
-static uint32_t place(CgenContext *context, CgenSymbol variable, uint32_t top) {
+static uint32_t place(CgenContext *context, CgenSymbol variable, uint32_t top, uint32_t *address) {
     const CgenSymbolSummary *summary = summary_of(context, variable);
-    uint64_t address = align_up(top, alignment_of(summary));
-    program_state(context)->notes[variable].address = (uint32_t)address;
-    return summary->bytes > INT32_MAX || address + summary->bytes > INT32_MAX
+    uint64_t start = align_up(top, alignment_of(summary));
+    *address = (uint32_t)start;
+    return summary->bytes > INT32_MAX || start + summary->bytes > INT32_MAX
                ? INT32_MAX
-               : (uint32_t)(address + summary->bytes);
+               : (uint32_t)(start + summary->bytes);
 }
 
-typedef struct Candidate {
+typedef struct OwnVariable {
     uint32_t alignment;
     CgenSymbol symbol;
-} Candidate;
+    uint32_t address;
+} OwnVariable;
 
 static int most_aligned_first(const void *left, const void *right) {
-    const Candidate *first = left;
-    const Candidate *second = right;
+    const OwnVariable *first = left;
+    const OwnVariable *second = right;
     if (first->alignment != second->alignment)
         return first->alignment > second->alignment ? -1 : 1;
-    return first->symbol < second->symbol ? -1 : 1;
+    return (first->symbol > second->symbol) - (first->symbol < second->symbol);
 }
 
 typedef struct Layout {
     uint32_t static_bytes;
     uint32_t dynamic_alignment; /* 0 if there is no dynamic LDS */
     bool shares_dynamic;
-    uint32_t reached_count;
+    OwnVariable *variables;
+    uint32_t count;
 } Layout;
 
 static Layout place_own_variables(CgenContext *context, CgenSymbol kernel) {
     ProgramState *state = program_state(context);
+    uint32_t reached_count = walk_from(context, kernel);
     Layout layout = {.static_bytes = state_of(context, kernel)->lds_top,
-                     .reached_count = walk_from(context, kernel)};
-    Candidate *candidates = allocate_in_function(context, layout.reached_count * sizeof(Candidate));
-    size_t count = 0;
-    for (uint32_t index = 0; index < layout.reached_count; index++) {
+                     .variables =
+                         allocate_in_function(context, reached_count * sizeof(OwnVariable))};
+    for (uint32_t index = 0; index < reached_count; index++) {
         CgenSymbol symbol = state->reached[index];
         const CgenSymbolSummary *summary = summary_of(context, symbol);
         if (!is_local_variable(summary))
@@ -74,24 +76,33 @@ static Layout place_own_variables(CgenContext *context, CgenSymbol kernel) {
             layout.dynamic_alignment = larger_of(layout.dynamic_alignment, summary->alignment);
             layout.shares_dynamic |= state_of(context, symbol)->is_shared_lds;
         } else if (!state_of(context, symbol)->is_shared_lds) {
-            candidates[count++] = (Candidate){alignment_of(summary), symbol};
+            layout.variables[layout.count++] = (OwnVariable){alignment_of(summary), symbol, 0};
         }
     }
-    qsort(candidates, count, sizeof *candidates, most_aligned_first);
-    for (size_t index = 0; index < count; index++)
-        layout.static_bytes = place(context, candidates[index].symbol, layout.static_bytes);
+    qsort(layout.variables, layout.count, sizeof(OwnVariable), most_aligned_first);
+    for (OwnVariable *own = layout.variables; own != layout.variables + layout.count; own++)
+        layout.static_bytes = place(context, own->symbol, layout.static_bytes, &own->address);
     return layout;
 }
 
-static void place_dynamic(CgenContext *context, CgenSymbol symbol, uint32_t address) {
-    const CgenSymbolSummary *summary = summary_of(context, symbol);
+uint32_t lds_address(CgenContext *context, CgenSymbol variable) {
+    const CgenSymbolSummary *summary = summary_of(context, variable);
+    const Kernel *kernel = current_function(context)->kernel;
     if (is_local_variable(summary) && is_dynamic(summary))
-        program_state(context)->notes[symbol].address = address;
+        return kernel ? kernel->lds_bytes : program_state(context)->shared_dynamic_lds;
+    OwnVariable key = {.alignment = alignment_of(summary), .symbol = variable};
+    const OwnVariable *own = kernel
+                                 ? bsearch(&key, kernel->own_variables, kernel->own_variable_count,
+                                           sizeof key, most_aligned_first)
+                                 : NULL;
+    return own ? own->address : state_of(context, variable)->address;
 }
 
 void lay_out_kernel_lds(CgenContext *context, Kernel *kernel) {
     ProgramState *state = program_state(context);
     Layout layout = place_own_variables(context, kernel->symbol);
+    kernel->own_variables = layout.variables;
+    kernel->own_variable_count = layout.count;
     uint32_t reserved = 0; /* by a front end that has laid out LDS itself */
     read_numbers(context->ir->attribute(context, kernel->symbol, "amdgpu-lds-size"), &reserved, 1);
     kernel->has_dynamic_lds = layout.dynamic_alignment;
@@ -99,8 +110,6 @@ void lay_out_kernel_lds(CgenContext *context, Kernel *kernel) {
                             ? state->shared_dynamic_lds
                             : (uint32_t)align_up(larger_of(layout.static_bytes, reserved),
                                                  larger_of(layout.dynamic_alignment, 1));
-    for (uint32_t index = 0; index < layout.reached_count; index++)
-        place_dynamic(context, state->reached[index], kernel->lds_bytes);
     int64_t limit = parameter(context, "lds_limit");
     const CgenSymbolSummary *summary = summary_of(context, kernel->symbol);
     if (kernel->lds_bytes > limit)
@@ -158,7 +167,7 @@ static void place_shared_variable(CgenContext *context, CgenSymbol variable, con
     uint32_t top = 0;
     for (const User *user = users; user; user = user->next)
         top = larger_of(top, symbols[user->kernel].lds_top);
-    top = place(context, variable, top);
+    top = place(context, variable, top, &symbols[variable].address);
     for (const User *user = users; user; user = user->next)
         symbols[user->kernel].lds_top = top;
 }
@@ -182,7 +191,7 @@ static void lay_out_gds(CgenContext *context, uint32_t limit) {
     uint32_t top = 0;
     for (CgenSymbol symbol = 1; symbol < limit; symbol++)
         if (summary_of(context, symbol)->space == SPACE_REGION)
-            top = place(context, symbol, top);
+            top = place(context, symbol, top, &state_of(context, symbol)->address);
 }
 
 void lay_out_shared_lds(CgenContext *context) {
@@ -196,6 +205,4 @@ void lay_out_shared_lds(CgenContext *context) {
         if (users[symbol] && !is_dynamic(summary_of(context, symbol)))
             place_shared_variable(context, symbol, users[symbol]);
     state->shared_dynamic_lds = shared_dynamic_address(context, limit);
-    for (CgenSymbol symbol = 1; symbol < limit; symbol++)
-        place_dynamic(context, symbol, state->shared_dynamic_lds);
 }

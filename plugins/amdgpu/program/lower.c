@@ -16,8 +16,7 @@ static CgenValue lower_lds_address(CgenContext *context, CgenSymbol symbol) {
         FAIL(context, summary->location,
              "LDS variable '%s' has an initialiser, but nothing can load one; use poison",
              summary->name);
-    current_function(context); /* lays out a kernel's variables */
-    return ir_word(context, program_state(context)->notes[symbol].address);
+    return ir_word(context, lds_address(context, symbol));
 }
 
 static CgenValue lower_symbol(CgenContext *context, CgenSymbol symbol) {

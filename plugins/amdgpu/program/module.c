@@ -89,8 +89,7 @@ static void join_module(CgenContext *context, const CgenContext *main) {
     uint32_t limit = context->object->symbol_limit(context);
     ProgramState *state = program_state(context);
     *state = *family_of(main)->program;
-    state->notes = memcpy(allocate_in_module(context, limit * sizeof(SymbolNotes)), state->notes,
-                          limit * sizeof(SymbolNotes));
+    state->notes = allocate_in_module(context, limit * sizeof(SymbolNotes));
     state->reached = allocate_in_module(context, limit * sizeof(CgenSymbol));
 }
 

@@ -44,10 +44,11 @@ static bool may_save_nothing(CgenContext *context, CgenSymbol symbol) {
 }
 
 Current *current_function(CgenContext *context) {
-    Current *current = &program_state(context)->current;
+    FunctionState *state = function_state(context);
+    if (state->program)
+        return state->program;
+    Current *current = state->program = allocate_in_function(context, sizeof *current);
     CgenSymbol symbol = context->ir->function(context);
-    if (current->symbol == symbol)
-        return current;
     const CgenSymbolSummary *summary = summary_of(context, symbol);
     *current = (Current){.symbol = symbol,
                          .has_calls = summary->callee_count ||

@@ -80,6 +80,7 @@ typedef struct SymbolState {
     bool saves_nothing;
     const CgenRegisterSet *clobbers; /* what a call destroys, if that is known exactly */
     bool is_shared_lds;              /* an LDS variable that functions other than kernels name */
+    uint32_t address;                /* of such a variable, or of one in GDS */
     uint32_t lds_top;                /* a kernel's: the end of the shared variables that it has */
 } SymbolState;
 
@@ -87,8 +88,7 @@ typedef struct SymbolState {
 typedef struct SymbolNotes {
     Usage prediction; /* has an upper bound of the inputs */
     bool is_predicted;
-    uint32_t address; /* of an LDS variable, in the current kernel */
-    uint32_t visit;   /* the latest walk that came by */
+    uint32_t visit; /* the latest walk that came by */
 } SymbolNotes;
 
 typedef struct ArgumentLayout {
@@ -107,6 +107,8 @@ typedef struct Kernel {
     Inputs inputs; /* the enabled ones */
     uint32_t user_sgprs;
     uint32_t lds_bytes;
+    struct OwnVariable *own_variables; /* in LDS, and only while it is compiled */
+    uint32_t own_variable_count;
     bool has_dynamic_lds;
     bool has_scratch;
     uint32_t scalar_spills, vector_spills;
@@ -169,7 +171,6 @@ typedef struct ProgramState {
     uint32_t shared_dynamic_lds;    /* where dynamic LDS starts for the functions that name it */
     struct OpenKernel *open_kernel; /* in the assembler, within `.amdhsa_kernel` */
     Shape shape;
-    Current current;
 } ProgramState;
 
 ProgramState *program_state(CgenContext *context);
@@ -265,6 +266,8 @@ CgenValue argument_address(CgenContext *context, uint32_t offset);
 bool is_lds_space(uint32_t space);
 void lay_out_shared_lds(CgenContext *context);
 void lay_out_kernel_lds(CgenContext *context, Kernel *kernel);
+/* Of a variable in LDS or GDS, for the current function. */
+uint32_t lds_address(CgenContext *context, CgenSymbol variable);
 
 /* select.c */
 

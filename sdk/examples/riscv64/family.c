@@ -56,20 +56,11 @@ static uint32_t widest_access(CgenContext *context, CgenAccess access, CgenBankR
     return bytes;
 }
 
-static void begin(CgenContext *context) {
-    context->family_state = context->host->allocate(context, CGEN_LIFETIME_MODULE, sizeof(Frame));
-}
-
 static void begin_module(CgenContext *context) {
     const char *abi = context->object->module_flag(context, "target-abi");
     if (abi && strcmp(abi, "lp64") != 0)
         context->host->fail(context, 0, "the module is for the ABI %s; use -mabi=lp64", abi);
     context->object->header(context)->machine = ELF_MACHINE_RISCV;
-}
-
-static void end_function(CgenContext *context, const CgenRegisterUse *use, uint64_t code_bytes) {
-    (void)use, (void)code_bytes;
-    *frame_of(context) = (Frame){0};
 }
 
 static const CgenMemoryHooks memory_hooks = {
@@ -98,14 +89,12 @@ static const CgenProgramHooks program_hooks = {
     .prologue = emit_prologue,
     .epilogue = emit_epilogue,
     .relax_branch = relax_branch,
-    .end_function = end_function,
 };
 
 static const CgenFamily family = {
     .size = sizeof family,
     .triple = "riscv64-unknown-linux-gnu",
     .data_layout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128",
-    .begin = begin,
     .memory = &memory_hooks,
     .lowering = &lowering_hooks,
     .selection = &selection_hooks,

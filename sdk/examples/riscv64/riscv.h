@@ -31,7 +31,10 @@ typedef struct Frame {
 } Frame;
 
 static inline Frame *frame_of(CgenContext *context) {
-    return context->family_state;
+    if (!context->function_state)
+        context->function_state =
+            context->host->allocate(context, CGEN_LIFETIME_FUNCTION, sizeof(Frame));
+    return context->function_state;
 }
 
 /* calls.c */

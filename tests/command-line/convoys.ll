@@ -1,0 +1,51 @@
+; Functions that take turns at the passes get the code that each gets on its own, as it does where
+; the passes print. These differ in all that a plugin keeps about a function.
+; RUN: for cpu in gfx900 gfx942 gfx1200; do cgen -mcpu=$cpu %s -o together.s; \
+; RUN:   cgen -mcpu=$cpu %s -print-after=read -o alone.s 2> log; cmp together.s alone.s; done
+; RUN: FileCheck %s < together.s
+
+@small = addrspace(3) global i32 poison
+@large = addrspace(3) global [16 x i32] poison
+@dynamic = external addrspace(3) global [0 x i32]
+
+; CHECK-LABEL: small_alone:
+; CHECK: 0x3e8
+; CHECK: 0x7d4
+define amdgpu_kernel void @small_alone(ptr addrspace(1) %out, float %x) #0 {
+  store volatile ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @small, i32 1000), ptr addrspace(1) %out
+  store volatile ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @dynamic, i32 2000), ptr addrspace(1) %out
+  %quotient = fdiv float 3.0, %x
+  store volatile float %quotient, ptr addrspace(1) %out
+  ret void
+}
+
+; CHECK-LABEL: small_after_large:
+; CHECK: 0x428
+; CHECK: 0x814
+define amdgpu_kernel void @small_after_large(ptr addrspace(1) %out, float %x) #1 {
+  store volatile ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @small, i32 1000), ptr addrspace(1) %out
+  store volatile ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @dynamic, i32 2000), ptr addrspace(1) %out
+  store volatile i32 1, ptr addrspace(3) @large
+  %quotient = fdiv float 3.0, %x
+  store volatile float %quotient, ptr addrspace(1) %out
+  ret void
+}
+
+define amdgpu_kernel void @spills(ptr addrspace(1) %out) #2 {
+  %id = call i32 @llvm.amdgcn.workitem.id.y()
+  %own = getelementptr <64 x i32>, ptr addrspace(1) %out, i32 %id
+  %words = load volatile <64 x i32>, ptr addrspace(1) %own
+  store volatile <64 x i32> %words, ptr addrspace(1) %own
+  ret void
+}
+
+define i32 @has_frame(i32 %index) {
+  %array = alloca [300 x i32], addrspace(5)
+  %element = getelementptr i32, ptr addrspace(5) %array, i32 %index
+  %value = load volatile i32, ptr addrspace(5) %element
+  ret i32 %value
+}
+
+attributes #0 = { "denormal-fp-math-f32"="preserve-sign,preserve-sign" "amdgpu-flat-work-group-size"="1,64" }
+attributes #1 = { "denormal-fp-math-f32"="ieee,ieee" }
+attributes #2 = { "amdgpu-num-vgpr"="24" }
