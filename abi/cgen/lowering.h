@@ -8,7 +8,8 @@
  * While these hooks run, `ir->build` legalises what it is given, so they may build with any type
  * and operator, except for phis and terminators. Pointers are already integers: a SPACE_CAST
  * names its spaces as below, and an intrinsic has that of its first pointer in detail.access.
- * The location of value 0 is that of the instruction. */
+ * The location of value 0 is that of the instruction. The host may renumber what a hook has built,
+ * so no value is kept from one call to the next. */
 #ifndef CGEN_ABI_LOWERING_H
 #define CGEN_ABI_LOWERING_H
 

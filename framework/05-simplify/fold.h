@@ -45,6 +45,8 @@ typedef struct KnownBits {
 KnownBits known_bits(Function *function, Value value);
 /* How many of the upper bits equal the sign, the sign included. */
 uint32_t sign_bits(Function *function, Value value);
+/* For a value whose node changes. */
+void forget_facts(Function *function, Value value);
 
 /* Resolves all operands, and removes what no effect depends on. Uses the scratch arena. */
 void remove_dead_values(Function *function);

@@ -284,6 +284,11 @@ void facts_record(Function *function, Value value, const Facts *facts) {
     folder->facts.items[value] = facts;
 }
 
+void forget_facts(Function *function, Value value) {
+    if (function->folder && value < function->folder->facts.count)
+        function->folder->facts.items[value] = NULL;
+}
+
 OUT_OF_LINE static const Facts *work_out(Function *function, Value value, uint32_t depth) {
     static const Facts no_integer = {.sign_bits = 1};
     const Node *node = node_at(function, value);

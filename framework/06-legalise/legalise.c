@@ -216,6 +216,33 @@ static void legalise_operands(Legaliser *self, const Node *node) {
         node->operands[index] = legal_operand(self, node->operands[index]);
 }
 
+/* Whether the newest value is all that is left of the instruction at the cursor. */
+static bool newest_succeeds(const Function *function, const Node *node, Value result) {
+    Value newest = function->values.count - 1;
+    const Instruction *made = instruction_at(function, newest);
+    if (made->node.operation <= CGEN_OP_SYMBOL || made->node.type != node->type)
+        return false;
+    bool is_last = made->next == function->cursor.before;
+    return node->type == CGEN_VOID ? is_last : newest == result && (is_last || !made->block);
+}
+
+/* Where it can, the result takes over the number. That spares every user a change, and keeps the
+ * tables by value short. Only an expansion with blocks of its own can have named the result. */
+static void replace(Legaliser *self, Value value, const Node *node) {
+    Function *function = self->function;
+    uint32_t count = function->values.count;
+    Block block = function->cursor.block;
+    Value result = legalise(self, node);
+    if (function->values.count == count || function->cursor.block != block ||
+        !newest_succeeds(function, node, result)) {
+        value_replace(function, value, result);
+        return;
+    }
+    forget_facts(function, value);
+    forget_facts(function, function->values.count - 1);
+    value_take_over(function, value);
+}
+
 static void visit(Legaliser *self, Value value) {
     Node node = *node_at(self->function, value);
     if (node.operation == CGEN_OP_PHI) {
@@ -231,7 +258,7 @@ static void visit(Legaliser *self, Value value) {
         return;
     else if (!is_arithmetic(node.operation) || !is_legal_as_it_is(self, &node) ||
              is_constant(self->function, node.operands[0]))
-        value_replace(self->function, value, legalise(self, &node));
+        replace(self, value, &node);
 }
 
 /* An expansion with a loop moves the rest of the block to a new one, without telling each
