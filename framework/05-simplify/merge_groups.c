@@ -24,7 +24,7 @@ typedef struct OpenGroup {
 
 typedef struct Gatherer {
     Function *function;
-    OpenGroup *open[OPEN_GROUPS]; /* oldest first; those past `count` are spare */
+    OpenGroup *open[OPEN_GROUPS]; /* oldest first; those past `count` are spare, or NULL */
     uint32_t count;
     uint32_t time;
     Ids narrow_users;
@@ -126,7 +126,10 @@ static Group *open_group(Gatherer *gatherer, const Access *access) {
             for (uint32_t member = 0; member < other->count; member++)
                 cover(&stored, interval_of(&other->members[member]));
     }
-    OpenGroup *open = gatherer->open[gatherer->count++];
+    OpenGroup **spare = &gatherer->open[gatherer->count++];
+    if (!*spare)
+        *spare = NEW_UNSET(scratch_of(gatherer->function), OpenGroup, 1);
+    OpenGroup *open = *spare;
     open->stored = stored;
     open->group.model = access->node;
     open->group.base = access->base;
@@ -199,8 +202,6 @@ void merge_accesses(Compilation *compilation) {
     if (!compilation->options.optimisation || compilation->target->register_words > 1)
         return;
     Gatherer gatherer = {.function = compilation->function};
-    for (uint32_t index = 0; index < OPEN_GROUPS; index++)
-        gatherer.open[index] = NEW_UNSET(&compilation->scratch, OpenGroup, 1);
     for (Block block = ENTRY_BLOCK; block < gatherer.function->blocks.count; block++)
         merge_in_block(&gatherer, block);
     for (uint32_t index = 0; index < gatherer.narrow_users.count; index++)

@@ -10,6 +10,8 @@
 #include "10-select/inline_assembly.h"
 #include "10-select/phis.h"
 
+enum { USUAL_GROUP = 32 }; /* few have more instructions */
+
 typedef struct Walk {
     Selector selector;
     Phis *phis;
@@ -190,6 +192,8 @@ static void select_value(Selector *selector, Value value) {
 
 static void open_group(Walk *walk, Value value) {
     MachineFunction *machine = walk->selector.machine;
+    /* Or they would grow in the function's arena, and stay there. */
+    RESERVE(&walk->selector.compilation->scratch, walk->groups, walk->groups.count + USUAL_GROUP);
     machine->output = &walk->groups;
     machine->origin = value;
     machine->location = instruction_at(walk->selector.function, value)->location;

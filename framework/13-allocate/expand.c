@@ -23,7 +23,7 @@ typedef struct Expander {
     MachineFunction *machine;
     CgenContext *context;
     const CgenAllocationHooks *hooks;
-    Code output; /* in the function's arena, as machine_emit wants */
+    Code output;
     Batch batch;
     Precedent precedent;
     Content contents[REGISTER_LIMIT];
@@ -186,6 +186,8 @@ static void expand_other(Expander *expander, const MachineInstruction *instructi
 static void expand_block(Expander *expander, MachineBlock *block) {
     expander->first_number = expander->next_number;
     expander->output.count = 0;
+    /* Or it would grow in the function's arena, and stay there. */
+    RESERVE(scratch_of(expander->machine), expander->output, 2 * block->code.count);
     for (uint32_t index = count_phis(block); index < block->code.count; index++) {
         const MachineInstruction *instruction = &block->code.items[index];
         if (instruction->operation == CGEN_PSEUDO_COPY)

@@ -4,17 +4,9 @@
  * and one for having attributes. The last zone takes in any that there is no bit for. */
 enum { ZONE_COUNT = 31, WRITTEN = 32, HAS_ATTRIBUTES = 63 };
 
-typedef struct Casting {
-    uint32_t *zones;     /* by register: its zone's bit */
-    const Parts **known; /* by operation */
-} Casting;
-
-static Casting *new_casting(Timing *timing) {
-    Arena *arena = &timing->compilation->module_arena;
-    Casting *casting = NEW(arena, Casting);
-    casting->known =
-        NEW_ARRAY(arena, const Parts *, target_count(timing->target, CGEN_SECTION_OPERATIONS));
-    uint32_t *zones = casting->zones = NEW_ARRAY(arena, uint32_t, timing->register_count + 1);
+static const uint32_t *divide_into_zones(const Timing *timing) {
+    uint32_t *zones =
+        NEW_ARRAY(&timing->compilation->module_arena, uint32_t, timing->register_count + 1);
     for (uint32_t index = 0; index < target_count(timing->target, CGEN_SECTION_STEPS); index++) {
         const CgenStep *step = &timing->steps[index];
         uint32_t end = step->first_register + step->register_count;
@@ -27,11 +19,11 @@ static Casting *new_casting(Timing *timing) {
         zone += zones[number] && number && zone + 1 < ZONE_COUNT;
         zones[number] = 1u << zone;
     }
-    return casting;
+    return zones;
 }
 
-static uint64_t zones_of(const Casting *casting, uint32_t first, uint32_t size) {
-    return 2 * (uint64_t)casting->zones[first + size - 1] - casting->zones[first];
+static uint64_t zones_of(const uint32_t *zones, uint32_t first, uint32_t size) {
+    return 2 * (uint64_t)zones[first + size - 1] - zones[first];
 }
 
 OUT_OF_LINE static bool footprint_fits(const Timing *timing, const CgenStep *step,
@@ -44,7 +36,7 @@ OUT_OF_LINE static bool footprint_fits(const Timing *timing, const CgenStep *ste
     if (step->first_register >= timing->register_count)
         return false;
     uint32_t room = timing->register_count - step->first_register;
-    uint64_t zones = zones_of(timing->casting, step->first_register,
+    uint64_t zones = zones_of(timing->zones, step->first_register,
                               step->register_count < room ? step->register_count : room);
     return (step->flags & CGEN_STEP_READS && footprint & zones) ||
            (step->flags & CGEN_STEP_WRITES && footprint & zones << WRITTEN);
@@ -68,14 +60,14 @@ OUT_OF_LINE static const Parts *new_parts(Timing *timing, const MachineInstructi
                                           uint64_t footprint) {
     uint32_t operation = instruction->operation;
     Parts *parts = NEW(&timing->compilation->module_arena, Parts);
-    parts->profile = profile_of(timing, instruction);
-    parts->is_special =
-        parts->profile->wait || parts->profile->is_call || parts->profile->is_return;
+    Profile *profile = profile_of(timing, instruction);
+    parts->profile = profile;
+    parts->is_special = profile->wait || profile->is_call || profile->is_return;
     parts->footprint = footprint;
-    for (uint32_t index = 0; index < parts->profile->implicit_count; index++) {
-        CgenImplicit implicit = parts->profile->implicits[index];
+    for (uint32_t index = 0; index < profile->implicit_count; index++) {
+        CgenImplicit implicit = profile->implicits[index];
         footprint |=
-            zones_of(timing->casting, implicit.number, target_size(timing->target, implicit.size))
+            zones_of(timing->zones, implicit.number, target_size(timing->target, implicit.size))
             << (implicit.is_written ? WRITTEN : 0);
     }
     for (uint32_t index = 0; index < timing->hazard_count; index++) {
@@ -89,16 +81,16 @@ OUT_OF_LINE static const Parts *new_parts(Timing *timing, const MachineInstructi
         parts->completes |= any_fits(timing, hazard->last, operation, footprint) << index;
         parts->ends |= any_fits(timing, hazard->endings, operation, footprint) << index;
     }
-    parts->next = timing->casting->known[operation];
-    return timing->casting->known[operation] = parts;
+    parts->next = profile->parts;
+    return profile->parts = parts;
 }
 
-static uint64_t footprint_of(const Casting *casting, const MachineInstruction *instruction) {
+static uint64_t footprint_of(const uint32_t *zones, const MachineInstruction *instruction) {
     uint64_t footprint = 0;
     const Operand *end = instruction->operands + instruction->operand_count;
     for (const Operand *operand = instruction->operands; operand < end; operand++) {
         if (operand->kind == CGEN_OPERAND_REGISTER)
-            footprint |= zones_of(casting, operand->id, operand->size)
+            footprint |= zones_of(zones, operand->id, operand->size)
                          << (operand->flags & CGEN_OPERAND_DEFINE ? WRITTEN : 0);
         else if (operand->kind == CGEN_OPERAND_ATTRIBUTE)
             footprint |= BIT(HAS_ATTRIBUTES);
@@ -108,17 +100,16 @@ static uint64_t footprint_of(const Casting *casting, const MachineInstruction *i
 
 void find_parts(Timing *timing, Code code, const Parts **parts) {
     static const Parts none = {0};
-    if (!timing->casting)
-        timing->casting = new_casting(timing);
-    const Casting casting = *timing->casting;
+    if (!timing->zones)
+        timing->zones = divide_into_zones(timing);
     for (uint32_t index = 0; index < code.count; index++) {
         const MachineInstruction *instruction = &code.items[index];
         if (is_pseudo(instruction)) {
             parts[index] = &none;
             continue;
         }
-        uint64_t footprint = footprint_of(&casting, instruction);
-        const Parts *known = casting.known[instruction->operation];
+        uint64_t footprint = footprint_of(timing->zones, instruction);
+        const Parts *known = profile_of(timing, instruction)->parts;
         while (known && known->footprint != footprint)
             known = known->next;
         parts[index] = known ? known : new_parts(timing, instruction, footprint);

@@ -81,7 +81,7 @@ Timing *timing_of(Compilation *compilation) {
     timing->operation_sets = TARGET_RECORDS(target, uint64_t, CGEN_SECTION_OPERATION_SETS);
     timing->items = TARGET_RECORDS(target, CgenSequenceItem, CGEN_SECTION_SEQUENCE_ITEMS);
     timing->register_count = target_count(target, CGEN_SECTION_REGISTERS);
-    timing->profiles = NEW_ARRAY(&compilation->module_arena, const Profile *,
+    timing->profiles = NEW_ARRAY(&compilation->module_arena, Profile *,
                                  target_count(target, CGEN_SECTION_OPERATIONS));
     take_counters(timing);
     take_hazards(timing);
@@ -118,7 +118,7 @@ static void profile_roles(const Timing *timing, uint32_t operation, Profile *pro
     }
 }
 
-const Profile *make_profile(Timing *timing, uint32_t operation) {
+Profile *make_profile(Timing *timing, uint32_t operation) {
     const Target *target = timing->target;
     Profile *profile = NEW(&timing->compilation->module_arena, Profile);
     profile->implicits = operation_implicits(target, operation);

@@ -24,6 +24,7 @@ typedef struct Profile {
     const CgenWait *wait;
     const CgenRole *clause, *release;
     const CgenImplicit *implicits;
+    const struct Parts *parts; /* a list of those that its instructions have been found to play */
     uint8_t implicit_count;
     uint8_t passes;
     uint8_t pipe; /* one more than an index into Timing.pipes, or 0 */
@@ -52,17 +53,17 @@ typedef struct Timing {
     const CgenRole *nop, *delay;
     bool has_clauses;
 
-    const Profile **profiles; /* by operation */
+    Profile **profiles; /* by operation */
     struct Scoreboard *scoreboard;
-    struct Casting *casting;
+    const uint32_t *zones; /* by register: its zone's bit, for parts.c */
 } Timing;
 
 Timing *timing_of(Compilation *compilation);
-const Profile *make_profile(Timing *timing, uint32_t operation);
+Profile *make_profile(Timing *timing, uint32_t operation);
 
 /* The instruction is no pseudo-operation. */
-static inline const Profile *profile_of(Timing *timing, const MachineInstruction *instruction) {
-    const Profile *profile = timing->profiles[instruction->operation];
+static inline Profile *profile_of(Timing *timing, const MachineInstruction *instruction) {
+    Profile *profile = timing->profiles[instruction->operation];
     return profile ? profile : make_profile(timing, instruction->operation);
 }
 

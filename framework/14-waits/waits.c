@@ -18,9 +18,9 @@ enum { OLDEST = 63, FIRST_NUMBER = OLDEST + 1 };
 
 /* By slot: a register, or one more slot that every event holds. It is empty between blocks. */
 typedef struct Scoreboard {
-    uint32_t *holders; /* events, of which some may have ended */
-    uint64_t *held;    /* the slots whose `holders` may be other than 0 */
-    uint32_t *numbers[CGEN_MAX_EVENTS];
+    uint32_t *holders;                  /* events, of which some may have ended */
+    uint64_t *held;                     /* the slots whose `holders` may be other than 0 */
+    uint32_t *numbers[CGEN_MAX_EVENTS]; /* NULL until the event is issued */
 } Scoreboard;
 
 typedef struct Waits {
@@ -65,8 +65,6 @@ static Scoreboard *scoreboard_of(Timing *timing) {
     Scoreboard *board = NEW(arena, Scoreboard);
     board->holders = NEW_ARRAY(arena, uint32_t, slots);
     board->held = bitset_new(arena, slots);
-    FOR_EACH_BIT(event, timing->available_events)
-        board->numbers[event] = NEW_UNSET(arena, uint32_t, slots);
     return timing->scoreboard = board;
 }
 
@@ -80,6 +78,9 @@ static bool is_in_order(const Waits *waits, uint32_t counter) {
 }
 
 static void hold(Waits *waits, uint32_t slot, uint32_t event, uint32_t number) {
+    if (RARELY(!waits->board->numbers[event]))
+        waits->board->numbers[event] =
+            NEW_UNSET(&waits->timing->compilation->module_arena, uint32_t, waits->common_slot + 1);
     waits->board->holders[slot] |= BIT(event);
     waits->board->numbers[event][slot] = number;
     bitset_add(waits->board->held, slot);

@@ -36,7 +36,7 @@ typedef struct Family {
     uint32_t wave_size;
     struct LoweringState *lowering;
     struct ProgramState *program;
-    const struct OperationForms *forms; /* by operation */
+    const struct FormTable *forms; /* the allocation folder's */
     struct TimingState *timing;
 } Family;
 

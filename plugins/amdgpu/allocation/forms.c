@@ -41,6 +41,12 @@ typedef struct OperationForms {
     uint8_t dual;               /* one more than its index in `duals`, or 0 */
 } OperationForms;
 
+typedef struct FormTable {
+    uint8_t row_of[OPERATION_LIMIT];
+    uint8_t count;
+    OperationForms rows[1 + COUNT_OF(duals) + COUNT_OF(accumulations)]; /* the first has none */
+} FormTable;
+
 /* What one half of a pair reads. */
 typedef struct Reads {
     uint32_t ports[3]; /* VGPRs, or 0 */
@@ -52,18 +58,24 @@ static uint16_t operation_or_zero(CgenContext *context, const char *name) {
     return operation > 0 && operation < OPERATION_LIMIT ? (uint16_t)operation : 0;
 }
 
-__attribute__((noinline)) static OperationForms *list_forms(CgenContext *context) {
-    OperationForms *forms = context->host->allocate(context, CGEN_LIFETIME_MODULE,
-                                                    OPERATION_LIMIT * sizeof(OperationForms));
+static void add_forms(CgenContext *context, FormTable *table, const char *name,
+                      OperationForms forms) {
+    table->rows[++table->count] = forms;
+    table->row_of[operation_or_zero(context, name)] = table->count;
+}
+
+__attribute__((noinline)) static FormTable *list_forms(CgenContext *context) {
+    FormTable *table = context->host->allocate(context, CGEN_LIFETIME_MODULE, sizeof *table);
     for (size_t index = 0; index < COUNT_OF(duals); index++)
-        forms[operation_or_zero(context, duals[index].name)] =
-            (OperationForms){.dual = (uint8_t)(index + 1),
-                             .swapped = operation_or_zero(context, duals[index].swapped)};
+        add_forms(context, table, duals[index].name,
+                  (OperationForms){.dual = (uint8_t)(index + 1),
+                                   .swapped = operation_or_zero(context, duals[index].swapped)});
     for (size_t index = 0; index < COUNT_OF(accumulations); index++)
-        forms[operation_or_zero(context, accumulations[index].general)].in_place =
-            operation_or_zero(context, accumulations[index].in_place);
-    forms[0] = (OperationForms){0};
-    return forms;
+        add_forms(context, table, accumulations[index].general,
+                  (OperationForms){.in_place =
+                                       operation_or_zero(context, accumulations[index].in_place)});
+    table->row_of[0] = 0;
+    return table;
 }
 
 static inline const OperationForms *forms_of(CgenContext *context,
@@ -71,7 +83,8 @@ static inline const OperationForms *forms_of(CgenContext *context,
     Family *family = family_of(context);
     if (!family->forms)
         family->forms = list_forms(context);
-    return &family->forms[instruction->operation < OPERATION_LIMIT ? instruction->operation : 0];
+    uint32_t operation = instruction->operation < OPERATION_LIMIT ? instruction->operation : 0;
+    return &family->forms->rows[family->forms->row_of[operation]];
 }
 
 static bool is_plain(const CgenInstruction *instruction, size_t operand_count) {
