@@ -12,7 +12,7 @@ typedef struct ArenaChunk {
     char memory[];
 } ArenaChunk;
 
-enum { SMALLEST_CHUNK = 24 << 10 };
+enum { SMALLEST_CHUNK = 16 << 10 };
 
 #ifdef __SANITIZE_ADDRESS__
 #define POISON(start, bytes) __asan_poison_memory_region(start, bytes)
@@ -59,8 +59,11 @@ void *arena_take_from_new_chunk(Arena *arena, size_t bytes) {
         chunk = new_chunk(arena, bytes);
     chunk->older = arena->current;
     arena->current = chunk;
-    arena->next = chunk->memory + bytes;
-    arena->end = chunk->memory + chunk->size;
+    /* After a large piece, the older chunk may well have more room left. */
+    if (chunk->size - bytes >= (size_t)(arena->end - arena->next)) {
+        arena->next = chunk->memory + bytes;
+        arena->end = chunk->memory + chunk->size;
+    }
     return chunk->memory;
 }
 
@@ -99,7 +102,7 @@ void arena_release(Arena *arena, ArenaMark mark) {
         POISON(chunk->memory, chunk->size);
     }
     arena->next = mark.next;
-    arena->end = mark.chunk ? mark.chunk->memory + mark.chunk->size : NULL;
+    arena->end = mark.end;
     POISON(arena->next, (size_t)(arena->end - arena->next));
 }
 
