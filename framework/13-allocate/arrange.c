@@ -171,7 +171,8 @@ static uint32_t obvious_place(const Arrangement *arrangement, const Claim *claim
         uint32_t home = assigner->homes[source->id];
         bool stays = lies_in_row(assigner, source) &&
                      place_cost(arrangement, claim, home, 0) < COST_IMPOSSIBLE;
-        return stays ? home : NO_REGISTER;
+        if (stays || !assigner->plan.is_blank)
+            return stays ? home : NO_REGISTER;
     }
     uint32_t bank = bank_of(assigner->machine, claim->units->id);
     uint32_t place = find_place(

@@ -189,7 +189,7 @@ static uint32_t free_place_for(Assigner *assigner, const MachineInstruction *ins
     if (required != NO_REGISTER)
         return mask_has_run(&available, required, result->size) ? required : NO_REGISTER;
 
-    if (!assigner->plan.webs.members[result->id].web)
+    if (!assigner->plan.webs.members[result->id].web && result->size == 1)
         return place_freely(assigner, instruction, result);
     take_partner(assigner, instruction, result);
     uint32_t place = find_place(assigner, result, available);

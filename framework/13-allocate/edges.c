@@ -86,8 +86,8 @@ static bool occupy_as_planned(const Entry *entry) {
 }
 
 /* Returns NO_REGISTER if the unit has to wait for a later round. */
-static uint32_t take_home(Assigner *assigner, Unit unit, uint32_t inherited, bool follows_plan,
-                          Round round) {
+static inline uint32_t take_home(Assigner *assigner, Unit unit, uint32_t inherited,
+                                 bool follows_plan, Round round) {
     uint32_t planned = planned_register(&assigner->plan, unit), home = inherited;
     if (round == ROUND_PLANNED)
         home = follows_plan || inherited == planned ? planned : NO_REGISTER;
@@ -100,18 +100,21 @@ static uint32_t take_home(Assigner *assigner, Unit unit, uint32_t inherited, boo
     return home;
 }
 
-/* What is moved back to its planned place before a loop need not be moved within it. */
-static void house_live_units(const Entry *entry, uint16_t *homes, Round round) {
+/* What is moved back to its planned place before a loop need not be moved within it. This and the
+ * next return whether some unit is still without a home. */
+static bool house_live_units(const Entry *entry, uint16_t *homes, Round round) {
+    bool is_unfinished = false;
     for (uint32_t index = 0; index < entry->live.count; index++) {
         Unit unit = entry->live.items[index];
         if (homes[index] == NO_REGISTER)
             homes[index] =
                 (uint16_t)take_home(entry->assigner, unit, recalled_home(entry->assigner, unit),
                                     entry->is_loop_header, round);
+        is_unfinished |= homes[index] == NO_REGISTER;
     }
+    return is_unfinished;
 }
 
-/* Returns whether some phi is still without a home. */
 static bool house_phis(const Entry *entry, Round round) {
     Assigner *assigner = entry->assigner;
     bool is_unfinished = false;
@@ -130,6 +133,22 @@ static bool house_phis(const Entry *entry, Round round) {
     return is_unfinished;
 }
 
+/* Returns whether the block can start just as its predecessor ended. */
+static bool take_over_homes(const Entry *entry, uint32_t from, const uint16_t *inherited) {
+    Assigner *assigner = entry->assigner;
+    bool follows = entry->block->predecessors[entry->edges].count == 1 &&
+                   from == assigner->latest[entry->edges];
+    if (!(follows || (inherited && !entry->is_loop_header && !count_phis(entry->block))) ||
+        !same_units(&entry->live, &live_units(assigner->machine, from, entry->edges)->out))
+        return false;
+    if (follows)
+        return true;
+    vacate_all(entry);
+    for (uint32_t index = 0; index < entry->live.count; index++)
+        occupy(assigner, entry->live.items[index], inherited[index]);
+    return true;
+}
+
 static void enter_along(Assigner *assigner, uint32_t number, EdgeSet edges) {
     const MachineFunction *machine = assigner->machine;
     Entry entry = {.assigner = assigner,
@@ -139,10 +158,9 @@ static void enter_along(Assigner *assigner, uint32_t number, EdgeSet edges) {
     const Ids *predecessors = &entry.block->predecessors[edges];
     choose_edge(&entry, number);
     uint32_t from = predecessors->count ? predecessors->items[entry.edge] : number;
-    const uint16_t *inherited = assigner->borders[edges][from].exit;
-    if (predecessors->count == 1 && from == assigner->latest[edges] &&
-        same_units(&entry.live, &live_units(machine, from, edges)->out)) {
-        assigner->borders[edges][number].entry = assigner->borders[edges][from].exit;
+    uint16_t *inherited = assigner->borders[edges][from].exit;
+    if (take_over_homes(&entry, from, inherited)) {
+        assigner->borders[edges][number].entry = inherited;
         return;
     }
     bool is_planned = !inherited && occupy_as_planned(&entry);
@@ -153,10 +171,11 @@ static void enter_along(Assigner *assigner, uint32_t number, EdgeSet edges) {
         vacate_all(&entry);
     recall_exit(assigner, from, edges);
     uint16_t *homes = no_registers(machine, entry.live.count);
-    for (Round round = 0; round < ROUND_COUNT; round++) {
-        if (!is_planned)
-            house_live_units(&entry, homes, round);
-        house_phis(&entry, round);
+    bool is_unfinished = true;
+    for (Round round = assigner->plan.is_blank ? ROUND_INHERITED : ROUND_PLANNED;
+         is_unfinished && round < ROUND_COUNT; round++) {
+        is_unfinished = !is_planned && house_live_units(&entry, homes, round);
+        is_unfinished |= house_phis(&entry, round);
     }
     assigner->borders[edges][number].entry = note_homes(assigner, entry.live);
 }
@@ -174,17 +193,22 @@ void leave_block(Assigner *assigner, uint32_t number) {
     const MachineBlock *block = &assigner->machine->blocks.items[number];
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT && has_edges(block, edges); edges++) {
         Borders *borders = &assigner->borders[edges][number];
-        if (block->code.count || borders->entry)
-            borders->exit = note_homes(assigner, live_units(assigner->machine, number, edges)->out);
+        const LiveUnits *live = live_units(assigner->machine, number, edges);
+        bool is_unchanged =
+            !block->code.count && (!borders->entry || same_units(&live->in, &live->out));
+        borders->exit = is_unchanged ? borders->entry : note_homes(assigner, live->out);
         assigner->latest[edges] = number;
     }
 }
 
-static void move_along_edge(Assigner *assigner, Operand source, uint32_t to, RegisterSet *taken) {
+static inline void move_along_edge(Assigner *assigner, Operand source, uint32_t to,
+                                   RegisterSet *taken) {
     set_add(taken, to);
     if (is_virtual(&source)) {
         uint32_t from = recalled_home(assigner, source.id);
-        source = from == NO_REGISTER ? (Operand){0} : register_operand(from, 1);
+        if (from == to || from == NO_REGISTER)
+            return;
+        source = register_operand(from, 1);
     }
     add_move(assigner->machine, &assigner->moves, to, source);
 }
@@ -209,8 +233,8 @@ static void connect_block(Assigner *assigner, uint32_t number, EdgeSet edges, ui
         return;
     uint32_t join_number = (uint32_t)(join - machine->blocks.items);
     const uint16_t *homes = assigner->borders[edges][join_number].entry;
-    if (!homes && !assigner->borders[edges][number].exit &&
-        phis_agree_with_plan(assigner, join, edges, edge))
+    if (homes == assigner->borders[edges][number].exit &&
+        (homes ? !count_phis(join) : phis_agree_with_plan(assigner, join, edges, edge)))
         return;
 
     RegisterSet taken = {0};

@@ -243,8 +243,12 @@ static void place_other_webs(Plan *plan) {
 }
 
 void make_plan(Plan *plan, MachineFunction *machine) {
-    *plan = (Plan){
-        .machine = machine, .webs = find_webs(machine), .demand = function_demand(machine).peak};
+    /* The moves that a plan saves cost less time than the plan. */
+    bool is_blank = !machine->compilation->options.optimisation;
+    *plan = (Plan){.machine = machine,
+                   .is_blank = is_blank,
+                   .webs = is_blank ? no_webs(machine) : find_webs(machine),
+                   .demand = function_demand(machine).peak};
     plan->registers = no_registers(machine, machine->unit_banks.count);
     const CgenRegisterRules *rules = &machine->allocation->rules;
     for (size_t word = 0; word < COUNT_OF(plan->cheap.words); word++)

@@ -18,6 +18,7 @@ typedef struct Timeline {
 
 typedef struct Plan {
     MachineFunction *machine;
+    bool is_blank; /* it advises nothing */
     Webs webs;
     uint16_t *registers; /* by unit; NO_REGISTER if there is no plan for it */
     Timeline timelines[BANK_LIMIT];

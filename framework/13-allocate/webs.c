@@ -368,12 +368,18 @@ static void try_to_merge(Finder *finder, Affinity affinity) {
     dropped->member_count = 0;
 }
 
+Webs no_webs(const MachineFunction *machine) {
+    Arena *arena = scratch_of(machine);
+    Webs webs = {.members = NEW_ARRAY(arena, Member, machine->unit_banks.count)};
+    PUSH(arena, webs.spans, (Span){0});
+    PUSH(arena, webs.webs, (Web){.base = NO_REGISTER});
+    return webs;
+}
+
 Webs find_webs(MachineFunction *machine) {
-    Finder finder = {.machine = machine, .arena = scratch_of(machine)};
+    Finder finder = {.machine = machine, .arena = scratch_of(machine), .result = no_webs(machine)};
     Webs *webs = &finder.result;
-    webs->members = NEW_ARRAY(finder.arena, Member, machine->unit_banks.count);
     RESERVE(finder.arena, webs->spans, machine->unit_banks.count + machine->unit_banks.count / 2);
-    PUSH(finder.arena, webs->spans, (Span){0});
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
         finder.edge_numbers[edges] = number_edges(machine, edges);
     for (uint32_t number = 0; number < machine->blocks.count; number++)
@@ -386,7 +392,6 @@ Webs find_webs(MachineFunction *machine) {
     for (Unit unit = 1; unit < machine->unit_banks.count; unit++)
         most_webs += webs->members[unit].needs_web;
     RESERVE(finder.arena, webs->webs, most_webs);
-    PUSH(finder.arena, webs->webs, (Web){.base = NO_REGISTER});
     for (Unit unit = 1; unit < machine->unit_banks.count;)
         unit += webs->members[unit].needs_web ? start_web(&finder, unit) : 1;
     for (uint32_t index = 0; index < finder.wishes.count; index++)

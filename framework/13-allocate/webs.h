@@ -31,7 +31,8 @@ typedef struct Web {
 } Web;
 
 typedef struct Member {
-    uint32_t web; /* 0 for a single unit that stays in its block, and may lie anywhere */
+    uint32_t
+        web; /* 0 for a unit that may lie anywhere, as a single one that stays in its block may */
     uint32_t latest_span;
     Unit next;
     uint8_t slot;
@@ -57,6 +58,8 @@ typedef struct Webs {
 
 /* The result lies in the scratch arena. */
 Webs find_webs(MachineFunction *machine);
+/* Likewise, but puts no unit in a web, and knows no spans. */
+Webs no_webs(const MachineFunction *machine);
 
 static inline uint32_t operand_alignment(const MachineFunction *machine, const Operand *operand) {
     return bank_alignment(machine->compilation->target, bank_of(machine, operand->id),
