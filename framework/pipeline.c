@@ -60,7 +60,7 @@ static const Pass passes[] = {
 enum { MODULE_PASS_COUNT = 4, LAST_PASS = COUNT_OF(passes) - 1 };
 
 static Writer log_writer(Compilation *compilation) {
-    return (Writer){&compilation->module_arena, &compilation->log};
+    return (Writer){&compilation->module_arena, &compilation->messages.log};
 }
 
 static void print_state(Compilation *compilation, const Pass *pass) {
@@ -120,33 +120,8 @@ static void run_pass(Compilation *compilation, uint32_t index) {
         verify_state(compilation);
 }
 
-static void take_turn(Compilation *compilation, CgenSymbol symbol, uint32_t pass) {
-    Function *function = compilation->function = symbol_at(compilation->module, symbol)->body;
-    function->compilation = compilation;
-    function->arena = &compilation->function_arena;
-    compilation->machine = function->machine;
-    compilation->context.function_state = function->family_state;
-    run_pass(compilation, pass);
-    function->machine = g_steal_pointer(&compilation->machine);
-    function->family_state = g_steal_pointer(&compilation->context.function_state);
-    compilation->function = NULL;
-}
-
-static void translate_convoy(Compilation *compilation, const Convoy *convoy) {
-    for (uint32_t pass = MODULE_PASS_COUNT; pass < LAST_PASS; pass++)
-        for (uint32_t index = 0; index < convoy->count; index++)
-            take_turn(compilation, convoy->functions[index], pass);
-}
-
-static void finish_convoy(Compilation *compilation, const Convoy *convoy) {
-    for (uint32_t index = 0; index < convoy->count; index++) {
-        take_turn(compilation, convoy->functions[index], LAST_PASS);
-        symbol_at(compilation->module, convoy->functions[index])->body = NULL;
-    }
-    arena_give_back(&compilation->function_arena);
-}
-
 Text compile_module(Compilation *compilation) {
+    static const Route route = {run_pass, MODULE_PASS_COUNT, LAST_PASS};
     const Options *options = &compilation->options;
     if (options->print_after && !g_str_equal(options->print_after, "all"))
         find_pass(compilation, options->print_after);
@@ -157,8 +132,7 @@ Text compile_module(Compilation *compilation) {
     for (uint32_t pass = 0; pass < MODULE_PASS_COUNT; pass++)
         run_pass(compilation, pass);
     if (compilation->pass_count > MODULE_PASS_COUNT)
-        compile_convoys(compilation, form_convoys(compilation),
-                        (ConvoySteps){translate_convoy, finish_convoy});
+        compile_convoys(compilation, form_convoys(compilation, &route));
     for (size_t index = 0; options->time_passes && index < COUNT_OF(passes); index++)
         write_format(log_writer(compilation), "%10.3f ms  %s\n",
                      (double)compilation->pass_times[index] / 1e6, passes[index].name);

@@ -21,7 +21,6 @@ typedef struct Helper {
 
 typedef struct Team {
     Compilation *main; /* only the thread that is finishing a convoy may change it */
-    ConvoySteps steps;
     Convoys convoys;
     Ids starts; /* their places, in the order in which they start */
 
@@ -42,21 +41,15 @@ static void translate(const Team *team, Helper *helper) {
         own->family->program->join_module(&own->context, &team->main->context);
         helper->has_joined = true;
     }
-    team->steps.translate(own, helper->convoy);
+    translate_convoy(own, helper->convoy);
 }
 
-static void finish(const Team *team, Helper *helper) {
-    team->steps.finish(&helper->compilation, helper->convoy);
+static void finish(const Team *team G_GNUC_UNUSED, Helper *helper) {
+    finish_convoy(&helper->compilation, helper->convoy);
 }
 
 static void hand_over_messages(const Team *team, Helper *helper) {
-    Compilation *main = team->main;
-    Compilation *own = &helper->compilation;
-    for (uint32_t index = 0; index < own->diagnostics.count; index++)
-        PUSH(&main->module_arena, main->diagnostics, own->diagnostics.items[index]);
-    if (own->log.count)
-        write_bytes((Writer){&main->module_arena, &main->log}, own->log.items, own->log.count);
-    own->diagnostics.count = own->log.count = 0;
+    take_messages(team->main, &helper->compilation.messages);
 }
 
 /* The caches are the thread's, so that they are built once and stay warm. */
@@ -152,17 +145,16 @@ static Helper *helper_new(Compilation *main) {
     return helper;
 }
 
-void compile_convoys(Compilation *compilation, Convoys convoys, ConvoySteps steps) {
+void compile_convoys(Compilation *compilation, Convoys convoys) {
     uint32_t thread_count = MIN(MIN(compilation->options.threads, convoys.count), MOST_THREADS);
     if (thread_count < 2 || !compilation->family->program->join_module) {
         for (uint32_t place = 0; place < convoys.count; place++) {
-            steps.translate(compilation, &convoys.items[place]);
-            steps.finish(compilation, &convoys.items[place]);
+            translate_convoy(compilation, &convoys.items[place]);
+            finish_convoy(compilation, &convoys.items[place]);
         }
         return;
     }
     Team team = {.main = compilation,
-                 .steps = steps,
                  .convoys = convoys,
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .has_progressed = PTHREAD_COND_INITIALIZER,

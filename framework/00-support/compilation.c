@@ -1,5 +1,7 @@
 #include "00-support/compilation.h"
 
+#include "00-support/text.h"
+
 #include <glib.h>
 
 void compilation_use_pool(Compilation *compilation, struct Pool *pool) {
@@ -14,6 +16,16 @@ const Source *source_at(const Compilation *compilation, CgenLocation location) {
     return &compilation->source;
 }
 
+void take_messages(Compilation *compilation, Messages *messages) {
+    Arena *arena = &compilation->module_arena;
+    for (uint32_t index = 0; index < messages->diagnostics.count; index++)
+        PUSH(arena, compilation->messages.diagnostics, messages->diagnostics.items[index]);
+    if (messages->log.count)
+        write_bytes((Writer){arena, &compilation->messages.log}, messages->log.items,
+                    messages->log.count);
+    messages->diagnostics.count = messages->log.count = 0;
+}
+
 void report_list(Compilation *compilation, Severity severity, CgenLocation location,
                  const char *format, va_list arguments) {
     va_list copy;
@@ -22,7 +34,7 @@ void report_list(Compilation *compilation, Severity severity, CgenLocation locat
     va_end(copy);
     char *message = arena_take(&compilation->module_arena, size);
     g_vsnprintf(message, size, format, arguments);
-    PUSH(&compilation->module_arena, compilation->diagnostics,
+    PUSH(&compilation->module_arena, compilation->messages.diagnostics,
          (Diagnostic){severity, location, message});
 }
 

@@ -84,7 +84,7 @@ static void *work(void *data) {
 
 static void take_over(Reader *leader, const Member *member) {
     const Reader *reader = &member->reader;
-    if (member->has_failed || member->compilation.diagnostics.count)
+    if (member->has_failed || member->compilation.messages.diagnostics.count)
         reader_give_up(leader);
     for (uint32_t index = 0; index < reader->annotations.count; index++)
         PUSH(leader->file, leader->annotations, reader->annotations.items[index]);

@@ -148,12 +148,12 @@ static bool try_with_crew(Compilation *compilation, uint32_t crew_size) {
 
 static bool read_with_crew(Compilation *compilation, uint32_t crew_size) {
     jmp_buf failure;
-    uint32_t diagnostic_count = compilation->diagnostics.count;
+    uint32_t diagnostic_count = compilation->messages.diagnostics.count;
     memcpy(failure, compilation->failure, sizeof failure);
     bool has_read = try_with_crew(compilation, crew_size);
     memcpy(compilation->failure, failure, sizeof failure);
     if (!has_read)
-        compilation->diagnostics.count = diagnostic_count;
+        compilation->messages.diagnostics.count = diagnostic_count;
     return has_read;
 }
 

@@ -189,12 +189,13 @@ static void read_statements(Assembler *assembler) {
     jmp_buf outer;
     memcpy(outer, compilation->failure, sizeof outer);
     ArenaMark mark = arena_mark(&compilation->scratch);
-    volatile uint32_t reported = compilation->diagnostics.count;
-    if (setjmp(compilation->failure) && compilation->diagnostics.count == reported)
+    volatile uint32_t reported = compilation->messages.diagnostics.count;
+    if (setjmp(compilation->failure) && compilation->messages.diagnostics.count == reported)
         longjmp(outer, 1); /* out of memory */
-    if (compilation->diagnostics.count > reported && !LAST(compilation->diagnostics).location)
-        LAST(compilation->diagnostics).location = location_of(assembler, assembler->next);
-    reported = compilation->diagnostics.count;
+    if (compilation->messages.diagnostics.count > reported &&
+        !LAST(compilation->messages.diagnostics).location)
+        LAST(compilation->messages.diagnostics).location = location_of(assembler, assembler->next);
+    reported = compilation->messages.diagnostics.count;
     while (next_statement(assembler)) {
         assemble_statement(assembler);
         arena_release(&compilation->scratch, mark);
@@ -239,7 +240,7 @@ static bool has_settled(const Assembler *assembler) {
 static void assemble(Assembler *assembler, const char *text) {
     Compilation *compilation = assembler->compilation;
     Object *object = assembler->object;
-    uint32_t reported = compilation->diagnostics.count;
+    uint32_t reported = compilation->messages.diagnostics.count;
     assembler->hooks = compilation->family->program;
     assembler->text = arena_text(object->arena, text, strlen(text));
     if (!strchr(text, '\n'))
@@ -247,7 +248,7 @@ static void assemble(Assembler *assembler, const char *text) {
     assembler->padded_branches = bitset_new(object->arena, strlen(text));
     object->assembler = assembler;
     for (uint32_t readings = 1;; readings++) {
-        compilation->diagnostics.count = reported;
+        compilation->messages.diagnostics.count = reported;
         begin_reading(assembler);
         read_statements(assembler);
         bool is_final = has_settled(assembler);
@@ -277,8 +278,8 @@ Text assemble_source(Compilation *compilation, bool shows_encoding, Placements *
     assemble(&assembler, compilation->source.text);
     if (assembler.wants_listing)
         return assembler.listing;
-    for (uint32_t index = 0; index < compilation->diagnostics.count; index++)
-        if (compilation->diagnostics.items[index].severity == SEVERITY_ERROR)
+    for (uint32_t index = 0; index < compilation->messages.diagnostics.count; index++)
+        if (compilation->messages.diagnostics.items[index].severity == SEVERITY_ERROR)
             return (Text){0};
     return write_object(assembler.object);
 }

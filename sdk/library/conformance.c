@@ -136,7 +136,7 @@ static void compile_sample(const Check *check, const char *processor, const Samp
 }
 
 static bool has_failed(const Check *check) {
-    return check->compilation->diagnostics.count;
+    return check->compilation->messages.diagnostics.count;
 }
 
 static void check_processor(const Check *check, uint32_t index) {

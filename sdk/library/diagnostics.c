@@ -76,13 +76,13 @@ static void locate(Locator *locator, CgenLocation location, CgenDiagnostic *diag
 
 void publish_diagnostics(const Compilation *compilation, bool has_finished, Arena *arena,
                          CgenResult *result) {
-    uint32_t count = compilation->diagnostics.count;
+    uint32_t count = compilation->messages.diagnostics.count;
     CgenDiagnostic *diagnostics =
         count || !has_finished ? NEW_ARRAY(arena, CgenDiagnostic, count + 1) : NULL;
     Locator locator = {.compilation = compilation, .arena = arena};
     bool has_error = false;
     for (uint32_t index = 0; index < count; index++) {
-        const Diagnostic *own = &compilation->diagnostics.items[index];
+        const Diagnostic *own = &compilation->messages.diagnostics.items[index];
         diagnostics[index].is_error = own->severity == SEVERITY_ERROR;
         diagnostics[index].message = arena_string(arena, own->message);
         if (own->location)
@@ -91,7 +91,7 @@ void publish_diagnostics(const Compilation *compilation, bool has_finished, Aren
     }
     if (!has_finished && !has_error)
         diagnostics[count++] = lack_of_memory;
-    const Text *log = &compilation->log;
+    const Text *log = &compilation->messages.log;
     result->succeeded = has_finished && !has_error;
     result->diagnostics = diagnostics;
     result->diagnostic_count = count;

@@ -1,8 +1,18 @@
-; Functions that take turns at the passes get the code that each gets on its own, as it does where
-; the passes print. These differ in all that a plugin keeps about a function.
+; Functions that take turns at the passes get the code that each gets on its own, as these few do on
+; several threads. These differ in all that a plugin keeps about a function.
 ; RUN: for cpu in gfx900 gfx942 gfx1200; do cgen -mcpu=$cpu %s -o together.s; \
-; RUN:   cgen -mcpu=$cpu %s -print-after=read -o alone.s 2> log; cmp together.s alone.s; done
+; RUN:   cgen -mcpu=$cpu %s -j 4 -o alone.s; cmp together.s alone.s; done
 ; RUN: FileCheck %s < together.s
+
+; Messages come in the order of the functions, though a later one may meet its fault in an earlier pass.
+; RUN: for fault in 'call void asm "wrong", ""()' 'call void asm "", "~{s88}"()'; do \
+; RUN:   sed "s/; first\$/$fault/; s/; second\$/call void @llvm.amdgcn.s.ttracedata.imm(i16 1)/" %s > bad.ll; \
+; RUN:   not cgen -mcpu=gfx900 bad.ll 2> together; not cgen -mcpu=gfx900 -j 4 bad.ll 2> alone; \
+; RUN:   cmp together alone; cat together; done | FileCheck %s --check-prefix=ORDER
+; ORDER: error: {{.*}}'wrong'
+; ORDER-NOT: error:
+; ORDER: warning: '~{s88}' clobbers
+; ORDER: error: {{.*}}ttracedata
 
 @small = addrspace(3) global i32 poison
 @large = addrspace(3) global [16 x i32] poison
@@ -16,6 +26,7 @@ define amdgpu_kernel void @small_alone(ptr addrspace(1) %out, float %x) #0 {
   store volatile ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @dynamic, i32 2000), ptr addrspace(1) %out
   %quotient = fdiv float 3.0, %x
   store volatile float %quotient, ptr addrspace(1) %out
+  ; first
   ret void
 }
 
@@ -36,6 +47,7 @@ define amdgpu_kernel void @spills(ptr addrspace(1) %out) #2 {
   %own = getelementptr <64 x i32>, ptr addrspace(1) %out, i32 %id
   %words = load volatile <64 x i32>, ptr addrspace(1) %own
   store volatile <64 x i32> %words, ptr addrspace(1) %own
+  ; second
   ret void
 }
 

@@ -114,8 +114,8 @@ static void check_faults(void) {
     g_assert_true(passes_check(&compilation, NO_FAULT));
     for (Fault fault = NO_FAULT + 1; fault < FAULT_COUNT; fault++) {
         g_assert_false(passes_check(&compilation, fault));
-        g_assert_true(
-            g_pattern_match_simple(complaints[fault], LAST(compilation.diagnostics).message));
+        g_assert_true(g_pattern_match_simple(complaints[fault],
+                                             LAST(compilation.messages.diagnostics).message));
     }
     arena_destroy(&compilation.module_arena);
     arena_destroy(&compilation.function_arena);
