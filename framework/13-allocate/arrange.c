@@ -163,6 +163,22 @@ static uint32_t search(const Arrangement *arrangement, const Claim *claim, const
     return best;
 }
 
+/* A tuple that is read twice lies in one place, as a form may take only so many different scalars.
+ */
+static uint32_t place_of_twin(const Arrangement *arrangement, const Claim *claim) {
+    const MachineInstruction *instruction = arrangement->instruction;
+    if (claim->result)
+        return NO_REGISTER;
+    FOR_EACH_OPERAND(instruction, other) {
+        uint32_t place = arrangement->assigner->places[other - instruction->operands];
+        if (place != NO_REGISTER && is_virtual(other) && !other->flags && !is_fixed(other) &&
+            other->id == claim->source->id && other->size == claim->source->size &&
+            place_cost(arrangement, claim, place, 0) < COST_IMPOSSIBLE)
+            return place;
+    }
+    return NO_REGISTER;
+}
+
 /* Where a claim displaces nothing, or NO_REGISTER. */
 static uint32_t obvious_place(const Arrangement *arrangement, const Claim *claim) {
     Assigner *assigner = arrangement->assigner;
@@ -258,7 +274,9 @@ static Claim stake_claims(Arrangement *arrangement, bool packed) {
     Assigner *assigner = arrangement->assigner;
     stake_fixed_claims(arrangement);
     for (Claim claim; (claim = next_claim(arrangement, packed)).units;) {
-        uint32_t place = packed ? NO_REGISTER : obvious_place(arrangement, &claim);
+        uint32_t place = place_of_twin(arrangement, &claim);
+        if (place == NO_REGISTER && !packed)
+            place = obvious_place(arrangement, &claim);
         if (place == NO_REGISTER && !packed)
             place = search(arrangement, &claim, &assigner->plan.within, false);
         if (place == NO_REGISTER)
