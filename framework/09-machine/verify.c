@@ -145,6 +145,17 @@ static void verify_operation(const Verifier *verifier, const MachineInstruction 
     arena_release(scratch, mark);
 }
 
+/* Waits and hazards learn from a tied source that its register is read. */
+static void verify_ties(const Verifier *verifier, const MachineInstruction *instruction) {
+    FOR_EACH_OPERAND(instruction, operand) {
+        if (!(operand->flags & CGEN_OPERAND_TIED) || operand->kind != CGEN_OPERAND_REGISTER)
+            continue;
+        const Operand *partner = tied_partner(instruction, operand);
+        require(verifier, partner && partner->id == operand->id,
+                "a tied register lacks its partner, or is another");
+    }
+}
+
 static void verify_instruction(const Verifier *verifier, const MachineInstruction *instruction) {
     const Code *code = &verifier->machine->blocks.items[verifier->block].code;
     FOR_EACH_OPERAND(instruction, operand) {
@@ -152,6 +163,8 @@ static void verify_instruction(const Verifier *verifier, const MachineInstructio
             verify_units(verifier, operand);
     }
     verify_definitions(verifier, instruction);
+    if (verifier->machine->stage >= STAGE_EXPANDED)
+        verify_ties(verifier, instruction);
     require(verifier,
             !is_pseudo(instruction) || instruction->operation == CGEN_PSEUDO_MARK ||
                 verifier->machine->stage < STAGE_EXPANDED,

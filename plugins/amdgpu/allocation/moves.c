@@ -88,9 +88,7 @@ void move(CgenContext *context, CgenOperand to, CgenOperand from) {
 
 void swap(CgenContext *context, CgenOperand first, CgenOperand second) {
     if (has_operation(context, "v_swap_b32")) {
-        EMIT(context, "v_swap_b32", with_flags(first, CGEN_OPERAND_DEFINE), second,
-             with_flags(second, CGEN_OPERAND_DEFINE | CGEN_OPERAND_IMPLICIT),
-             with_flags(first, CGEN_OPERAND_IMPLICIT));
+        EMIT(context, "v_swap_b32", first, second, first, second);
         return;
     }
     EMIT(context, "v_xor_b32", first, first, second);
