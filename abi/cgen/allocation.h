@@ -51,7 +51,8 @@ enum { CGEN_LATENCY_LIMIT = 8 };
 /* What a function may use. It is the host's, and a hook sets only the members that it knows. */
 typedef struct CgenRegisterRules {
     uint32_t size;
-    CgenRegisterSet usable; /* values are spilled until they fit these */
+    /* Values are spilled until they fit these. A tuple may take any aligned run of them. */
+    CgenRegisterSet usable;
     CgenRegisterSet costly; /* the function has to save these if it touches them */
     /* Registers that are not usable, and that only an instruction glued to the writer reads. A
      * write to any other such register is a barrier to scheduling. */

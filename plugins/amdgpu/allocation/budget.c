@@ -104,8 +104,10 @@ static void begin_function(CgenContext *context) {
               most(attribute_number(context, "amdgpu-num-sgpr", BANK_SIZE), FEWEST_SCALARS));
     if (has_feature(context, "sgpr-init-bug"))
         scalars = least(scalars, SCALAR_COUNT_OF_INIT_BUG);
-    state->limits[BANK_SGPR] =
-        least(scalars - state->hidden_scalars, (uint32_t)parameter(context, "numbered_sgpr_limit"));
+    /* A gap before VCC keeps tuples from running on into it. */
+    uint32_t numbered =
+        least((uint32_t)parameter(context, "numbered_sgpr_limit"), REGISTER_VCC - REGISTER_S0 - 1);
+    state->limits[BANK_SGPR] = least(scalars - state->hidden_scalars, numbered);
     for (uint32_t number = 0; number < state->limits[BANK_SGPR]; number++)
         if (!is_reserved_register(context, number))
             cgen_set_add(&state->usable, number, 1);
