@@ -120,7 +120,7 @@ static void absorb_extension(const Trimmer *trimmer, Value load) {
         operand_of(function, down, 1) != amount || !is_number(function, amount, 32 - bytes * 8))
         return;
     node_at(function, load)->flags |= CGEN_FLAG_SIGNED;
-    facts_record(function, load, NULL);
+    forget_facts(function, load);
     value_replace(function, down, load);
 }
 
@@ -129,7 +129,7 @@ static void forget(Function *function, Value value) {
     node_at(function, value)->flags &=
         ~(uint32_t)(CGEN_FLAG_NO_SIGNED_WRAP | CGEN_FLAG_NO_UNSIGNED_WRAP | CGEN_FLAG_DISJOINT |
                     CGEN_FLAG_EXACT);
-    facts_record(function, value, NULL);
+    forget_facts(function, value);
 }
 
 static void demand_operands(Trimmer *trimmer, Value value, uint64_t bits) {

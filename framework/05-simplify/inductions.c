@@ -177,7 +177,7 @@ static bool test_advanced_counter(Loop *loop) {
     Value next = incoming(loop, counter->value, loop->latch);
     /* It now matters in the last round too, where it may wrap. */
     node_at(function, next)->flags = 0;
-    facts_record(function, next, NULL);
+    forget_facts(function, next);
     cursor_before(function, branch);
     Value advanced = value_insert(function, &(Node){.operation = CGEN_OP_ICMP,
                                                     .type = CGEN_I1,

@@ -118,7 +118,7 @@ Value simplest_in_bits(Function *function, Value value, uint64_t bits);
 Facts facts_of(Function *function, Value value);
 /* From those of the operands. The node is of a small integer type, and is not a phi. */
 const Facts *facts_of_node(Function *function, const Node *node);
-/* The facts must last as long as the function, as those above do. NULL forgets what was known. */
+/* The facts must last as long as the function, as those above do. */
 void facts_record(Function *function, Value value, const Facts *facts);
 
 static inline bool is_not_negative(Function *function, Value value) {

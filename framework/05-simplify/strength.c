@@ -38,7 +38,7 @@ static Value from_earlier(Function *function, const Graph *graph, const Term *te
     /* The earlier term may now matter where it wraps. */
     node_at(function, start)->flags &=
         ~(uint32_t)(CGEN_FLAG_NO_SIGNED_WRAP | CGEN_FLAG_NO_UNSIGNED_WRAP);
-    facts_record(function, start, NULL);
+    forget_facts(function, start);
     Value leap =
         build_shift(function, CGEN_OP_SHL, term->stride, (uint32_t)__builtin_ctz(distance));
     return build_binary(function, is_backward ? CGEN_OP_SUB : CGEN_OP_ADD, start, leap);

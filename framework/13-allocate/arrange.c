@@ -185,10 +185,12 @@ static uint32_t obvious_place(const Arrangement *arrangement, const Claim *claim
     const Operand *source = claim->source;
     if (source && is_virtual(source) && (!claim->result || dies_wholly(source))) {
         uint32_t home = assigner->homes[source->id];
-        bool stays = lies_in_row(assigner, source) &&
-                     place_cost(arrangement, claim, home, 0) < COST_IMPOSSIBLE;
-        if (stays || !assigner->plan.is_blank)
-            return stays ? home : NO_REGISTER;
+        if (lies_in_row(assigner, source) &&
+            place_cost(arrangement, claim, home, 0) < COST_IMPOSSIBLE)
+            return home;
+        /* Only a plan makes the search for the fewest moves worth its time. */
+        if (!assigner->plan.is_blank)
+            return NO_REGISTER;
     }
     uint32_t bank = bank_of(assigner->machine, claim->units->id);
     uint32_t place = find_place(
