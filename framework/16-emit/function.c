@@ -10,6 +10,7 @@
 #include "02-encoding/syntax.h"
 #include "03-ir/function.h"
 #include "13-allocate/tally.h"
+#include "14-waits/flow.h"
 
 enum { WORD_BYTES = 4 };
 
@@ -39,6 +40,8 @@ typedef struct Emitter {
     ARRAY(Site) sites;
     Tally *tally; /* of the blocks alone */
     Text pending; /* bytes that have yet to be added to the section */
+    Code replacement; /* of one branch */
+    Edits edits; /* of one block */
 } Emitter;
 
 static uint32_t current_offset(const Emitter *emitter) {
@@ -144,56 +147,49 @@ static int64_t label_offset(const Emitter *emitter, const Site *site) {
     return emitter->labels.items[label->id];
 }
 
-/* Returns the code that stands for the site's branch, which is empty if the branch stays. */
-static Code relax_branch(Emitter *emitter, const Site *site) {
+/* Returns whether the family has put code in the place of the site's branch. */
+static bool relax_branch(Emitter *emitter, const Site *site) {
     MachineFunction *machine = emitter->machine;
-    Code replacement = {0};
     Operand after = {.kind = CGEN_OPERAND_BLOCK, .id = emitter->labels.count};
-    machine->output = &replacement;
+    emitter->replacement.count = 0;
     machine->location = site->instruction->location;
-    if (site->fixup.kind == FIXUP_BRANCH &&
-        emitter->hooks->relax_branch(&emitter->compilation->context, site->instruction,
-                                     label_offset(emitter, site) - site->start, after.id)) {
-        place_label(emitter, after.id);
-        machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_MARK,
-                                                    .operands = &after,
-                                                    .operand_count = 1});
-    }
-    machine->output = NULL;
-    return replacement;
+    if (site->fixup.kind != FIXUP_BRANCH ||
+        !emitter->hooks->relax_branch(&emitter->compilation->context, site->instruction,
+                                      label_offset(emitter, site) - site->start, after.id))
+        return false;
+    place_label(emitter, after.id);
+    machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_MARK,
+                                                .operands = &after,
+                                                .operand_count = 1});
+    return true;
 }
 
-static void append_code(Arena *arena, Code *code, const MachineInstruction *from,
-                        const MachineInstruction *end) {
-    for (; from < end; from++)
-        PUSH(arena, *code, *from);
+static void note_replacement(Emitter *emitter, uint32_t position) {
+    Arena *scratch = &emitter->compilation->scratch;
+    FOR_EACH_INSTRUCTION(emitter->replacement, instruction) {
+        PUSH(scratch, emitter->edits, (Edit){position, *instruction});
+    }
+    PUSH(scratch, emitter->edits, (Edit){.position = position});
 }
 
 /* Returns whether any branch was replaced. */
 static bool relax_branches(Emitter *emitter) {
-    Arena *arena = emitter->machine->arena;
+    MachineFunction *machine = emitter->machine;
     bool has_changed = false;
+    machine->output = &emitter->replacement;
     for (uint32_t next = 0; next < emitter->sites.count;) {
         uint32_t block = emitter->sites.items[next].block;
-        Code *code =
-            block == IN_PREAMBLE ? &emitter->preamble : &emitter->machine->blocks.items[block].code;
-        Code rebuilt = {0};
-        const MachineInstruction *kept = code->items;
+        Code *code = block == IN_PREAMBLE ? &emitter->preamble : &machine->blocks.items[block].code;
+        emitter->edits.count = 0;
         for (; next < emitter->sites.count && emitter->sites.items[next].block == block; next++) {
             const Site *site = &emitter->sites.items[next];
-            Code replacement = relax_branch(emitter, site);
-            if (!replacement.count)
-                continue;
-            append_code(arena, &rebuilt, kept, site->instruction);
-            append_code(arena, &rebuilt, replacement.items, replacement.items + replacement.count);
-            kept = site->instruction + 1;
+            if (relax_branch(emitter, site))
+                note_replacement(emitter, (uint32_t)(site->instruction - code->items));
         }
-        if (rebuilt.count) {
-            append_code(arena, &rebuilt, kept, code->items + code->count);
-            *code = rebuilt;
-            has_changed = true;
-        }
+        apply_edits(machine, code, emitter->edits);
+        has_changed |= emitter->edits.count > 0;
     }
+    machine->output = NULL;
     return has_changed;
 }
 
