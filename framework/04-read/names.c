@@ -1,16 +1,11 @@
 #include "04-read/names.h"
 
 /* Entries lie in the order in which they came, as recent names are the likeliest to be asked for.
- * The places that lead to them are small, since those are touched at random. */
+ * Their places count them from 1. */
 typedef struct NameEntry {
     const char *text;
     uint32_t length, number;
 } NameEntry;
-
-typedef struct NamePlace {
-    uint32_t hash;
-    uint32_t entry; /* counted from 1; 0 in an empty place */
-} NamePlace;
 
 static inline uint64_t load(const char *bytes, size_t size) {
     uint64_t word = 0;
@@ -20,12 +15,11 @@ static inline uint64_t load(const char *bytes, size_t size) {
 
 /* The last piece overlaps the one before it, so that no byte is read alone. */
 static inline uint32_t hash_of(Name name) {
-    const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
     const char *end = name.text + name.length;
     uint64_t hash = name.length;
     if (name.length >= 8) {
         for (const char *at = name.text; at + 8 < end; at += 8) {
-            hash = (hash ^ load(at, 8)) * multiplier;
+            hash = (hash ^ load(at, 8)) * HASH_MULTIPLIER;
             hash ^= hash >> 32;
         }
         hash ^= load(end - 8, 8);
@@ -35,16 +29,15 @@ static inline uint32_t hash_of(Name name) {
         hash ^= load(name.text, 1) << 8 | load(name.text + name.length / 2, 1) << 16 |
                 load(end - 1, 1) << 24;
     }
-    hash *= multiplier;
-    return (uint32_t)((hash ^ hash >> 32) * multiplier >> 32);
+    return finish_hash(hash * HASH_MULTIPLIER);
 }
 
-static inline NamePlace *place_for(const NameTable *table, Name name, uint32_t hash) {
-    for (uint32_t index = hash;; index++) {
-        NamePlace *place = &table->places[index & (table->capacity - 1)];
-        if (!place->entry)
+static inline HashPlace *place_for(const NameTable *table, Name name, uint32_t hash) {
+    for (uint32_t probe = hash;; probe++) {
+        HashPlace *place = hash_place(&table->places, probe);
+        if (!place->number)
             return place;
-        const NameEntry *entry = &table->entries[place->entry - 1];
+        const NameEntry *entry = &table->entries[place->number - 1];
         if (place->hash == hash && entry->length == name.length &&
             !memcmp(entry->text, name.text, name.length))
             return place;
@@ -52,36 +45,31 @@ static inline NamePlace *place_for(const NameTable *table, Name name, uint32_t h
 }
 
 static void grow(NameTable *table) {
-    NameTable old = *table;
-    table->capacity = old.capacity ? old.capacity * 4 : 32;
-    table->places = NEW_ARRAY(table->arena, NamePlace, table->capacity);
-    table->entries = NEW_UNSET(table->arena, NameEntry, table->capacity / 2);
-    if (old.count)
-        memcpy(table->entries, old.entries, old.count * sizeof(NameEntry));
-    for (const NamePlace *place = old.places; old.count; place++) {
-        if (!place->entry)
-            continue;
-        uint32_t index = place->hash;
-        while (table->places[index & (table->capacity - 1)].entry)
-            index++;
-        table->places[index & (table->capacity - 1)] = *place;
-        old.count--;
-    }
+    const NameEntry *old = table->entries;
+    hash_table_grow(&table->places, table->arena);
+    table->entries = NEW_UNSET(table->arena, NameEntry, table->places.capacity / 2);
+    if (old)
+        memcpy(table->entries, old, table->places.count * sizeof(NameEntry));
 }
 
 uint32_t name_find(const NameTable *table, Name name) {
-    uint32_t entry = table->count ? place_for(table, name, hash_of(name))->entry : 0;
+    uint32_t entry = table->entries ? place_for(table, name, hash_of(name))->number : 0;
     return entry ? table->entries[entry - 1].number : 0;
 }
 
 uint32_t *name_slot(NameTable *table, Name name) {
-    if (table->count * 2 >= table->capacity)
+    if (hash_table_is_full(&table->places))
         grow(table);
     uint32_t hash = hash_of(name);
-    NamePlace *place = place_for(table, name, hash);
-    if (!place->entry) {
-        table->entries[table->count++] = (NameEntry){name.text, name.length, 0};
-        *place = (NamePlace){hash, table->count};
+    HashPlace *place = place_for(table, name, hash);
+    if (!place->number) {
+        table->entries[table->places.count++] = (NameEntry){name.text, name.length, 0};
+        *place = (HashPlace){hash, table->places.count};
     }
-    return &table->entries[place->entry - 1].number;
+    return &table->entries[place->number - 1].number;
+}
+
+void name_prefetch(const NameTable *table, Name name) {
+    if (table->entries)
+        __builtin_prefetch(hash_place(&table->places, hash_of(name)));
 }

@@ -2,7 +2,7 @@
 #ifndef CGEN_READ_NAMES_H
 #define CGEN_READ_NAMES_H
 
-#include "00-support/arena.h"
+#include "00-support/hashing.h"
 
 typedef struct Name {
     const char *text; /* not terminated */
@@ -28,13 +28,14 @@ static inline bool name_starts_with(Name name, const char *prefix) {
 typedef struct NameTable {
     Arena *arena;
     struct NameEntry *entries;
-    struct NamePlace *places;
-    uint32_t count, capacity;
+    HashTable places;
 } NameTable;
 
 /* The name's number, or 0. */
 uint32_t name_find(const NameTable *table, Name name);
 /* Where the name's number is kept, which is 0 for a new name. Lasts until the next call. */
 uint32_t *name_slot(NameTable *table, Name name);
+/* For a name that will soon be asked for, whose place in a large table is not in the cache. */
+void name_prefetch(const NameTable *table, Name name);
 
 #endif

@@ -1,12 +1,17 @@
 /* Blocks are visited in a preorder of the dominator tree, so a value that does not dominate the
- * cursor never will again, and may be overwritten. The table needs no scopes. */
+ * cursor never will again, and may be overwritten. The table needs no scopes.
+ *
+ * Most values are the only one whose newest operand is what it is. They are filed under that, which
+ * is recent and so in the cache, and need no hash. */
 #include "05-simplify/numbering.h"
 
 #include "03-ir/operators.h"
 #include "05-simplify/passes.h"
 
+#include <glib.h>
+
 static uint32_t hash_node(const Node *node) {
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t odd = HASH_MULTIPLIER;
     uint64_t hash = (node->detail.bits + ((uint64_t)node->type << 16) + node->operation) * odd;
     uint32_t count = node->operand_count;
     if (!count)
@@ -16,7 +21,7 @@ static uint32_t hash_node(const Node *node) {
     hash += first * (first + odd) + second * (second + odd);
     for (uint32_t index = 2; index < count; index++)
         hash = (hash + node->operands[index]) * odd;
-    return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
+    return finish_hash(hash);
 }
 
 static bool computes_the_same(const Node *node, const Node *other, uint32_t properties) {
@@ -33,20 +38,33 @@ static bool computes_the_same(const Node *node, const Node *other, uint32_t prop
     return index == node->operand_count;
 }
 
-OUT_OF_LINE static void grow(Numbering *numbering, const Function *function) {
-    Numbering old = *numbering;
-    numbering->capacity = old.capacity ? old.capacity * 4 : 64;
-    while (numbering->capacity < function->values.count)
-        numbering->capacity *= 2;
-    numbering->slots =
-        NEW_ARRAY(&function->compilation->scratch, NumberedValue, numbering->capacity);
-    for (uint32_t index = 0; index < old.capacity; index++) {
-        if (!old.slots[index].value)
-            continue;
-        uint32_t probe = old.slots[index].hash;
-        while (numbering->slots[probe & (numbering->capacity - 1)].value)
-            probe++;
-        numbering->slots[probe & (numbering->capacity - 1)] = old.slots[index];
+/* Or 0, for a node without operands. */
+static inline Value newest_operand(const Node *node) {
+    const Value *operands = node->operands;
+    uint32_t count = node->operand_count;
+    if (has_few_operands(node))
+        return MAX(MAX(operands[0], operands[count / 2]), operands[count - 1]);
+    Value newest = 0;
+    while (count--)
+        newest = MAX(newest, operands[count]);
+    return newest;
+}
+
+static Value *hashed_slot(HashTable *table, const Function *function, const Node *node,
+                          uint32_t properties) {
+    if (hash_table_is_full(table))
+        hash_table_grow(table, &function->compilation->scratch);
+    uint32_t hash = hash_node(node);
+    for (uint32_t probe = hash;; probe++) {
+        HashPlace *place = hash_place(table, probe);
+        if (!place->number) {
+            table->count++;
+            place->hash = hash;
+            return &place->number;
+        }
+        if (place->hash == hash &&
+            computes_the_same(node, node_at(function, place->number), properties))
+            return &place->number;
     }
 }
 
@@ -54,23 +72,18 @@ Value *numbering_slot(Numbering *numbering, const Function *function, const Node
     uint32_t properties = operator_properties(function->compilation, node->operation);
     if (!is_pure(node, properties) && !is_invariant_load(node))
         return NULL;
-    if (numbering->count * 4 >= numbering->capacity * 3)
-        grow(numbering, function);
-    uint32_t hash = hash_node(node);
-    for (uint32_t probe = hash;; probe++) {
-        NumberedValue *slot = &numbering->slots[probe & (numbering->capacity - 1)];
-        if (!slot->value) {
-            numbering->count++;
-            slot->hash = hash;
-            return &slot->value;
-        }
-        const Instruction *other = instruction_at(function, slot->value);
-        if (slot->hash != hash || !computes_the_same(node, &other->node, properties))
-            continue;
-        Block here = function->cursor.block;
-        if (other->block != here && (properties & CGEN_OPERATOR_CONVERGENT ||
-                                     !graph_dominates(numbering->graph, other->block, here)))
-            slot->value = 0;
-        return &slot->value;
-    }
+    Value newest = newest_operand(node);
+    if (RARELY(newest >= numbering->first_users.count))
+        EXTEND(&function->compilation->scratch, numbering->first_users,
+               function->values.count + function->values.count / 4);
+    Value *slot = &numbering->first_users.items[newest];
+    if (*slot && !computes_the_same(node, node_at(function, *slot), properties))
+        slot = hashed_slot(&numbering->others, function, node, properties);
+    if (!*slot)
+        return slot;
+    Block there = instruction_at(function, *slot)->block, here = function->cursor.block;
+    if (there != here &&
+        (properties & CGEN_OPERATOR_CONVERGENT || !graph_dominates(numbering->graph, there, here)))
+        *slot = 0;
+    return slot;
 }

@@ -4,15 +4,10 @@
 
 #include "03-ir/graph.h"
 
-typedef struct NumberedValue {
-    Value value;
-    uint32_t hash;
-} NumberedValue;
-
 typedef struct Numbering {
     const Graph *graph;
-    NumberedValue *slots;
-    uint32_t count, capacity;
+    Ids first_users; /* by value: the first of those whose newest operand it is */
+    HashTable others;
 } Numbering;
 
 /* The place for a node at the cursor, which holds an equal value that dominates the cursor, or 0

@@ -101,6 +101,8 @@ static void parse_statement(Parser *parser) {
     if (*start == '%') {
         name = parse_identifier(parser, 1);
         expect(parser, '=');
+        if (name.number == NOT_NUMBERED)
+            name_prefetch(&parser->locals.names, name.name);
     }
     reader->principal = 0;
     Value value = parse_ir_instruction(parser);
