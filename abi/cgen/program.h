@@ -88,7 +88,9 @@ typedef struct CgenProgramHooks {
     void (*preamble)(CgenContext *);
     /* If a branch cannot go `distance` bytes from its own start, emits what replaces it and
      * returns true. There, block `after` is the end of the replacement, and a block in place of
-     * a literal becomes its distance from the anchor. */
+     * a literal becomes its distance from the anchor. If the first instruction is a branch to
+     * `after`, other branches to the same target may be led to the rest. The hook is also asked
+     * about distances that do not come to be, and what it emits is then dropped. */
     bool (*relax_branch)(CgenContext *, const CgenInstruction *, int64_t distance, uint32_t after);
     /* The function's code has been written. */
     void (*end_function)(CgenContext *, const CgenRegisterUse *, uint64_t code_bytes);

@@ -9,40 +9,9 @@
 #include "02-encoding/stencils.h"
 #include "02-encoding/syntax.h"
 #include "03-ir/function.h"
-#include "13-allocate/tally.h"
-#include "14-waits/flow.h"
+#include "16-emit/emitter.h"
 
 enum { WORD_BYTES = 4 };
-
-#define NOT_PLACED UINT32_MAX
-#define IN_PREAMBLE UINT32_MAX
-
-/* An instruction with a field to fill in. Offsets count from the start of the function. */
-typedef struct Site {
-    MachineInstruction *instruction;
-    Fixup fixup;
-    uint32_t start, end;
-    uint32_t anchor; /* the latest address that the code has read */
-    uint32_t block;
-} Site;
-
-typedef struct Emitter {
-    Compilation *compilation;
-    MachineFunction *machine;
-    Object *object;
-    const CgenProgramHooks *hooks;
-    CgenSymbol symbol;
-    CgenCodeLayout layout;
-    Code preamble;
-    uint64_t start;  /* of the function in its section */
-    uint32_t anchor; /* as in a site */
-    Ids labels;      /* by block, and then by label within a block: the offset */
-    ARRAY(Site) sites;
-    Tally *tally; /* of the blocks alone */
-    Text pending; /* bytes that have yet to be added to the section */
-    Code replacement; /* of one branch */
-    Edits edits; /* of one block */
-} Emitter;
 
 static uint32_t current_offset(const Emitter *emitter) {
     return (uint32_t)(current_section(emitter->object)->size - emitter->start) +
@@ -139,7 +108,7 @@ static void encode_function(Emitter *emitter) {
     add_pending_bytes(emitter);
 }
 
-static int64_t label_offset(const Emitter *emitter, const Site *site) {
+int64_t label_offset(const Emitter *emitter, const Site *site) {
     const Operand *label = &site->fixup.operand;
     if (label->kind != CGEN_OPERAND_BLOCK || label->id >= emitter->labels.count ||
         emitter->labels.items[label->id] == NOT_PLACED)
@@ -147,63 +116,9 @@ static int64_t label_offset(const Emitter *emitter, const Site *site) {
     return emitter->labels.items[label->id];
 }
 
-/* Returns whether the family has put code in the place of the site's branch. */
-static bool relax_branch(Emitter *emitter, const Site *site) {
-    MachineFunction *machine = emitter->machine;
-    Operand after = {.kind = CGEN_OPERAND_BLOCK, .id = emitter->labels.count};
-    emitter->replacement.count = 0;
-    machine->location = site->instruction->location;
-    if (site->fixup.kind != FIXUP_BRANCH ||
-        !emitter->hooks->relax_branch(&emitter->compilation->context, site->instruction,
-                                      label_offset(emitter, site) - site->start, after.id))
-        return false;
-    place_label(emitter, after.id);
-    machine_emit(machine, &(MachineInstruction){.operation = CGEN_PSEUDO_MARK,
-                                                .operands = &after,
-                                                .operand_count = 1});
-    return true;
-}
-
-static void note_replacement(Emitter *emitter, uint32_t position) {
-    Arena *scratch = &emitter->compilation->scratch;
-    FOR_EACH_INSTRUCTION(emitter->replacement, instruction) {
-        PUSH(scratch, emitter->edits, (Edit){position, *instruction});
-    }
-    PUSH(scratch, emitter->edits, (Edit){.position = position});
-}
-
-/* Returns whether any branch was replaced. */
-static bool relax_branches(Emitter *emitter) {
-    MachineFunction *machine = emitter->machine;
-    bool has_changed = false;
-    machine->output = &emitter->replacement;
-    for (uint32_t next = 0; next < emitter->sites.count;) {
-        uint32_t block = emitter->sites.items[next].block;
-        Code *code = block == IN_PREAMBLE ? &emitter->preamble : &machine->blocks.items[block].code;
-        emitter->edits.count = 0;
-        for (; next < emitter->sites.count && emitter->sites.items[next].block == block; next++) {
-            const Site *site = &emitter->sites.items[next];
-            if (relax_branch(emitter, site))
-                note_replacement(emitter, (uint32_t)(site->instruction - code->items));
-        }
-        apply_edits(machine, code, emitter->edits);
-        has_changed |= emitter->edits.count > 0;
-    }
-    machine->output = NULL;
-    return has_changed;
-}
-
 static void patch(const Emitter *emitter, const Site *site, uint32_t bits) {
     object_patch(current_section(emitter->object),
                  emitter->start + site->start + site->fixup.offset, bits);
-}
-
-/* The instruction's own operand, of which the fixup has a copy. */
-static Operand *fixed_operand(const Site *site) {
-    for (const MachineInstruction *instruction = site->instruction;; instruction++)
-        for (uint32_t index = 0; index < instruction->operand_count; index++)
-            if (instruction->operands[index].kind == site->fixup.operand.kind)
-                return &instruction->operands[index];
 }
 
 static void fill_in_branch(const Emitter *emitter, const Site *site) {
