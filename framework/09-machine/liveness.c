@@ -283,6 +283,8 @@ static void extend(const Walk *walk, Ids *units, uint32_t set, Extension *latest
 
 /* Appends them, in their order, to the sets of the blocks that they pass. */
 static void add_travellers(MachineFunction *machine, const Itinerary *itinerary, EdgeSet edges) {
+    if (!itinerary->travellers[edges].count)
+        return;
     Arena *scratch = &machine->compilation->scratch;
     ArenaMark mark = arena_mark(scratch);
     Walk walk = {.machine = machine,
@@ -292,6 +294,7 @@ static void add_travellers(MachineFunction *machine, const Itinerary *itinerary,
                  .visits = NEW_ARRAY(scratch, Visit, machine->blocks.count),
                  .visited.items = NEW_UNSET(scratch, uint32_t, machine->blocks.count),
                  .pending = bitset_new(scratch, machine->blocks.count)};
+    RESERVE(scratch, walk.pieces, 2 * (size_t)machine->blocks.count);
     PUSH(scratch, walk.pieces, (Piece){0});
     for (uint32_t end = (uint32_t)round_up(walk.travellers.count, WALK_WIDTH); end;
          end -= WALK_WIDTH)
