@@ -109,7 +109,7 @@ def scaling(bench: Bench) -> None:
         for shape, size in SHAPES:
             commands = [bench.command(bench.cgen, cpu, bench.write(f"{count}.ll", shape(count)))
                         for count in (size, 10 * size)]
-            small, large = median_times(cpu_clock, commands, 5)
+            small, large = median_times(cpu_clock, commands, 21)
             small_peak, large_peak = map(bench.peak_mebibytes, commands)
             table.row(f"{cpu} {shape.__name__}", small * 1000, large * 1000, large / small,
                       large_peak / small_peak)
