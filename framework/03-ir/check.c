@@ -218,7 +218,7 @@ const char *check_read_types(const Function *function, const Node *node, RightTy
          last = type_of(function, node->operands[count - 1]);
     uint64_t key = node->detail.bits + ((uint64_t)node->operation << 40) + ((uint64_t)first << 20) +
                    node->type + (uint64_t)last * 3;
-    Typing *known = &right->items[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TYPING_BITS)];
+    Typing *known = &right->items[key * HASH_MULTIPLIER >> (64 - TYPING_BITS)];
     if (!((known->detail ^ node->detail.bits) | (known->operation ^ node->operation) |
           (known->operand_count ^ count) | (known->result ^ node->type) |
           (known->operands[0] ^ first) | (known->operands[1] ^ middle) |

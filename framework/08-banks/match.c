@@ -49,8 +49,8 @@ void match_begin(const Matcher *matcher, Match *match, Value value, CgenGoal goa
         cgen_outline(root->type, root->detail.bits, operator_at(matcher->function, root, 0),
                      operator_at(matcher->function, root, 1));
     uint64_t key = (uint64_t)match->outline << 32 | (list + 1);
-    Shortlist *known = &matcher->shortlists[(key ^ key >> 29) * UINT64_C(0x9e3779b97f4a7c15) >>
-                                            (64 - SHORTLIST_BITS)];
+    Shortlist *known =
+        &matcher->shortlists[(key ^ key >> 29) * HASH_MULTIPLIER >> (64 - SHORTLIST_BITS)];
     if (known->key != key)
         *known = (Shortlist){key, sift_window(target, match)};
     match->candidates = known->candidates;

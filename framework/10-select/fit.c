@@ -44,7 +44,7 @@ static bool is_per_lane(const Fitter *fitter, const Operand *operand) {
 
 static Operand moved_source(Fitter *fitter, Operand source, uint32_t bank, uint16_t flags) {
     uint64_t key = (source.id ^ (uint64_t)source.value) * 4 + bank;
-    Move *move = &fitter->moves[key * UINT64_C(0x9e3779b97f4a7c15) >> 56];
+    Move *move = &fitter->moves[key * HASH_MULTIPLIER >> 56];
     uint32_t life = bank_is_per_lane(fitter->target, bank) ? VECTOR_MOVE_LIFE : SCALAR_MOVE_LIFE;
     /* A named register may have changed since. */
     if (source.kind == CGEN_OPERAND_REGISTER || !same_operand(&move->source, &source) ||
@@ -67,7 +67,7 @@ static uint32_t first_mention(const Operand *operands, Unit unit) {
 /* A hash of all that a form can see. Of a unit that is its bank, and of a scalar one also which
  * others it equals. */
 static uint64_t fingerprint(const Selector *selector, const MachineInstruction *instruction) {
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t odd = HASH_MULTIPLIER;
     const uint8_t *banks = selector->machine->unit_banks.items;
     const Operand *operands = instruction->operands;
     uint64_t hash = (instruction->operation + UINT64_C(1)) * odd;

@@ -6,7 +6,6 @@
 #include "13-allocate/tally.h"
 #include "15-object/object.h"
 
-#define NOT_PLACED UINT32_MAX
 #define IN_PREAMBLE UINT32_MAX
 
 /* An instruction with a field to fill in. Offsets count from the start of the function. */

@@ -1,6 +1,7 @@
 /* Branches that cannot reach their targets. The family replaces such a branch, mostly with the
  * opposite branch around a far jump. Its neighbours with the same target then borrow that jump,
  * so that a long row of early exits does not double in size. */
+#include "09-machine/control.h"
 #include "14-waits/flow.h"
 #include "16-emit/emitter.h"
 
@@ -34,14 +35,6 @@ static bool borrow_far_jump(Relaxer *relaxer, const Site *site) {
     return true;
 }
 
-static bool names_label(const MachineInstruction *instruction, uint32_t label) {
-    FOR_EACH_OPERAND(instruction, operand) {
-        if (operand->kind == CGEN_OPERAND_BLOCK && operand->id == label)
-            return true;
-    }
-    return false;
-}
-
 /* Until the next encoding, a new label counts as lying where the branch ends. */
 static uint32_t new_label(Relaxer *relaxer, const Site *site) {
     PUSH(relaxer->scratch, relaxer->emitter->labels, site->end);
@@ -50,7 +43,7 @@ static uint32_t new_label(Relaxer *relaxer, const Site *site) {
 
 static void insert_label(Relaxer *relaxer, uint32_t position, uint32_t label) {
     Operand *operand = NEW_UNSET(relaxer->emitter->machine->arena, Operand, 1);
-    *operand = (Operand){.kind = CGEN_OPERAND_BLOCK, .id = label};
+    *operand = block_operand(label);
     PUSH(
         relaxer->scratch, relaxer->edits,
         (Edit){position, {.operation = CGEN_PSEUDO_MARK, .operands = operand, .operand_count = 1}});
@@ -68,7 +61,8 @@ static void replace_branch(Relaxer *relaxer, const Site *site, uint32_t position
     uint32_t after = new_label(relaxer, site);
     for (uint32_t index = 0; index < code->count; index++) {
         PUSH(relaxer->scratch, relaxer->edits, (Edit){position, code->items[index]});
-        if (!index && names_label(code->items, after))
+        const Operand *target = index ? NULL : branch_target(code->items);
+        if (target && target->id == after)
             offer_far_jump(relaxer, site, position);
     }
     insert_label(relaxer, position, after);

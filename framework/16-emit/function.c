@@ -13,6 +13,8 @@
 
 enum { WORD_BYTES = 4 };
 
+#define NOT_PLACED UINT32_MAX
+
 static uint32_t current_offset(const Emitter *emitter) {
     return (uint32_t)(current_section(emitter->object)->size - emitter->start) +
            emitter->pending.count;

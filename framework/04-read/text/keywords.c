@@ -152,7 +152,7 @@ typedef struct KeywordEntry {
 enum { TABLE_BITS = 9 };
 
 static uint64_t first_place(uint64_t tail) {
-    return (tail ^ tail >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS);
+    return (tail ^ tail >> 32) * HASH_MULTIPLIER >> (64 - TABLE_BITS);
 }
 
 /* The word, as an entry without a keyword. */
