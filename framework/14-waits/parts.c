@@ -1,8 +1,10 @@
 #include "14-waits/parts.h"
 
+#include <glib.h>
+
 /* A footprint has a bit for each zone that is read, the same further up for each that is written,
  * and one for having attributes. The last zone takes in any that there is no bit for. */
-enum { ZONE_COUNT = 31, WRITTEN = 32, HAS_ATTRIBUTES = 63 };
+enum { ZONE_COUNT = 31, NEVER = 31, WRITTEN = 32, HAS_ATTRIBUTES = 63 };
 
 static const uint32_t *divide_into_zones(const Timing *timing) {
     uint32_t *zones =
@@ -26,39 +28,82 @@ static uint64_t zones_of(const uint32_t *zones, uint32_t first, uint32_t size) {
     return 2 * (uint64_t)zones[first + size - 1] - zones[first];
 }
 
-OUT_OF_LINE static bool footprint_fits(const Timing *timing, const CgenStep *step,
-                                       uint64_t footprint) {
-    if (((step->flags & (CGEN_STEP_ATTRIBUTE | CGEN_STEP_WITHOUT)) == CGEN_STEP_ATTRIBUTE &&
-         !(footprint & BIT(HAS_ATTRIBUTES))))
-        return false;
+/* What a step asks of a footprint, and the parts that it then gives. */
+typedef struct Casting {
+    uint32_t step;
+    uint64_t any,
+        all; /* bits of which it needs one, unless there are none; and those it needs all of */
+    Parts parts;
+} Casting;
+
+typedef struct Castings {
+    const uint32_t *zones; /* by register: its zone's bit */
+    ARRAY(Casting) steps;  /* those that some hazard names */
+    uint64_t always_ticks;
+} Castings;
+
+static Casting casting_for(const Timing *timing, const uint32_t *zones, uint32_t index) {
+    const CgenStep *step = &timing->steps[index];
+    Casting casting = {.step = index};
+    if ((step->flags & (CGEN_STEP_ATTRIBUTE | CGEN_STEP_WITHOUT)) == CGEN_STEP_ATTRIBUTE)
+        casting.all = BIT(HAS_ATTRIBUTES);
     if (!step->register_count)
-        return true;
-    if (step->first_register >= timing->register_count)
-        return false;
-    uint32_t room = timing->register_count - step->first_register;
-    uint64_t zones = zones_of(timing->zones, step->first_register,
-                              step->register_count < room ? step->register_count : room);
-    return (step->flags & CGEN_STEP_READS && footprint & zones) ||
-           (step->flags & CGEN_STEP_WRITES && footprint & zones << WRITTEN);
+        return casting;
+    uint32_t end = MIN(step->first_register + step->register_count, timing->register_count);
+    uint64_t touched = step->first_register < end
+                           ? zones_of(zones, step->first_register, end - step->first_register)
+                           : 0;
+    casting.any = BIT(NEVER) | (step->flags & CGEN_STEP_READS ? touched : 0) |
+                  (step->flags & CGEN_STEP_WRITES ? touched << WRITTEN : 0);
+    return casting;
 }
 
-static inline bool step_fits(const Timing *timing, uint32_t index, uint32_t operation,
-                             uint64_t footprint) {
-    return step_has_operation(timing, index, operation) &&
-           footprint_fits(timing, &timing->steps[index], footprint);
+/* By step: the parts that it plays in the processor's hazards. */
+static Parts *parts_of_steps(const Timing *timing) {
+    Parts *parts = NEW_ARRAY(&timing->compilation->scratch, Parts,
+                             target_count(timing->target, CGEN_SECTION_STEPS));
+    for (uint32_t index = 0; index < timing->hazard_count; index++) {
+        const CgenHazard *hazard = timing->hazards[index];
+        parts[hazard->first].begins |= BIT(index);
+        parts[hazard->middle].advances |= BIT(index);
+        parts[hazard->clock].ticks |= BIT(index);
+        for (uint32_t step = 0; step < hazard->last.count; step++)
+            parts[hazard->last.first + step].completes |= BIT(index);
+        for (uint32_t step = 0; step < hazard->endings.count; step++)
+            parts[hazard->endings.first + step].ends |= BIT(index);
+    }
+    return parts;
 }
 
-static inline uint64_t any_fits(const Timing *timing, CgenSteps steps, uint32_t operation,
-                                uint64_t footprint) {
-    for (uint32_t index = 0; index < steps.count; index++)
-        if (step_fits(timing, steps.first + index, operation, footprint))
-            return 1;
-    return 0;
+static const Castings *list_castings(const Timing *timing) {
+    Arena *arena = &timing->compilation->module_arena;
+    const Parts *parts = parts_of_steps(timing);
+    Castings *castings = NEW(arena, Castings);
+    castings->zones = divide_into_zones(timing);
+    castings->always_ticks = parts[0].ticks;
+    for (uint32_t index = 1; index < target_count(timing->target, CGEN_SECTION_STEPS); index++) {
+        Parts own = parts[index];
+        if (own.begins | own.advances | own.completes | own.ends | own.ticks) {
+            PUSH(arena, castings->steps, casting_for(timing, castings->zones, index));
+            LAST(castings->steps).parts = own;
+        }
+    }
+    return castings;
+}
+
+static void add_parts(Parts *parts, const Casting *casting, uint64_t footprint) {
+    parts->ticks |= casting->parts.ticks;
+    if ((casting->any && !(footprint & casting->any)) || casting->all & ~footprint)
+        return;
+    parts->begins |= casting->parts.begins;
+    parts->advances |= casting->parts.advances;
+    parts->completes |= casting->parts.completes;
+    parts->ends |= casting->parts.ends;
 }
 
 OUT_OF_LINE static const Parts *new_parts(Timing *timing, const MachineInstruction *instruction,
                                           uint64_t footprint) {
-    uint32_t operation = instruction->operation;
+    const Castings *castings = timing->castings;
     Parts *parts = NEW(&timing->compilation->module_arena, Parts);
     Profile *profile = profile_of(timing, instruction);
     parts->profile = profile;
@@ -67,20 +112,13 @@ OUT_OF_LINE static const Parts *new_parts(Timing *timing, const MachineInstructi
     for (uint32_t index = 0; index < profile->implicit_count; index++) {
         CgenImplicit implicit = profile->implicits[index];
         footprint |=
-            zones_of(timing->zones, implicit.number, target_size(timing->target, implicit.size))
+            zones_of(castings->zones, implicit.number, target_size(timing->target, implicit.size))
             << (implicit.is_written ? WRITTEN : 0);
     }
-    for (uint32_t index = 0; index < timing->hazard_count; index++) {
-        const CgenHazard *hazard = timing->hazards[index];
-        if (step_fits(timing, hazard->first, operation, footprint))
-            parts->begins |= BIT(index);
-        if (step_fits(timing, hazard->middle, operation, footprint))
-            parts->advances |= BIT(index);
-        if (!hazard->clock || step_has_operation(timing, hazard->clock, operation))
-            parts->ticks |= BIT(index);
-        parts->completes |= any_fits(timing, hazard->last, operation, footprint) << index;
-        parts->ends |= any_fits(timing, hazard->endings, operation, footprint) << index;
-    }
+    parts->ticks = castings->always_ticks;
+    for (uint32_t index = 0; index < castings->steps.count; index++)
+        if (step_has_operation(timing, castings->steps.items[index].step, instruction->operation))
+            add_parts(parts, &castings->steps.items[index], footprint);
     parts->next = profile->parts;
     return profile->parts = parts;
 }
@@ -100,15 +138,16 @@ static uint64_t footprint_of(const uint32_t *zones, const MachineInstruction *in
 
 void find_parts(Timing *timing, Code code, const Parts **parts) {
     static const Parts none = {0};
-    if (!timing->zones)
-        timing->zones = divide_into_zones(timing);
+    if (!timing->castings)
+        timing->castings = list_castings(timing);
+    const uint32_t *zones = timing->castings->zones;
     for (uint32_t index = 0; index < code.count; index++) {
         const MachineInstruction *instruction = &code.items[index];
         if (is_pseudo(instruction)) {
             parts[index] = &none;
             continue;
         }
-        uint64_t footprint = footprint_of(timing->zones, instruction);
+        uint64_t footprint = footprint_of(zones, instruction);
         const Parts *known = profile_of(timing, instruction)->parts;
         while (known && known->footprint != footprint)
             known = known->next;

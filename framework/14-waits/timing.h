@@ -55,7 +55,7 @@ typedef struct Timing {
 
     Profile **profiles; /* by operation */
     struct Scoreboard *scoreboard;
-    const uint32_t *zones; /* by register: its zone's bit, for parts.c */
+    const struct Castings *castings; /* for parts.c */
 } Timing;
 
 Timing *timing_of(Compilation *compilation);
