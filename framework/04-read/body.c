@@ -168,7 +168,7 @@ void reader_end_function(Reader *reader) {
         node_block_count(node_at(function, terminator_of(function, ENTRY_BLOCK))) ||
         function->blocks.count > ENTRY_BLOCK + 1) {
         ArenaMark mark = arena_mark(reader->file);
-        Graph graph = graph_build(function, reader->file);
+        Graph graph = graph_of(function);
         Fault fault = check_flow(function, &graph);
         if (fault.value)
             fail(reader->compilation, instruction_at(function, fault.value)->location, "%s",
