@@ -78,6 +78,12 @@ char *arena_text(Arena *arena, const char *text, size_t length) {
     return copy;
 }
 
+char *arena_join(Arena *arena, const char *first, const char *second) {
+    char *text = arena_take(arena, strlen(first) + strlen(second) + 1);
+    stpcpy(stpcpy(text, first), second);
+    return text;
+}
+
 char *arena_format(Arena *arena, const char *format, ...) {
     char short_text[128];
     va_list arguments;

@@ -64,7 +64,7 @@ bool scan_fraction(Scanner *scanner, double *value) {
     const char *digits = copy + (*copy == '-');
     if (!g_ascii_isdigit(digits[*digits == '.']))
         return false;
-    *value = g_ascii_strtod(copy, &end);
+    *value = scan_double(copy, &end);
     bool is_hex = g_ascii_tolower(digits[1]) == 'x';
     if (digits + strcspn(digits, is_hex ? "pP" : ".eE") >= end || is_name_character(*end))
         return false;

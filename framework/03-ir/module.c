@@ -3,17 +3,16 @@
 #include "03-ir/module.h"
 
 #include "00-support/bits.h"
+#include "00-support/text.h"
 
 #include <glib.h>
-#include <stdlib.h>
 
 enum { LAYOUT_FIELDS = 5 };
 
 /* Reads the numbers of an item such as "p7:160:256:256:32". Those left out are 0. */
 static void read_layout_fields(const char *item, uint32_t fields[LAYOUT_FIELDS]) {
-    char *end = (char *)item;
-    for (uint32_t index = 0; index < LAYOUT_FIELDS && (!index || *end == ':'); index++)
-        fields[index] = g_ascii_isdigit(*++end) ? (uint32_t)strtoul(end, &end, 10) : 0;
+    for (uint32_t index = 0; index < LAYOUT_FIELDS && (!index || *item == ':'); index++)
+        item = scan_digits(item + 1, &fields[index]);
 }
 
 static void apply_layout_item(Module *module, const char *item) {

@@ -193,7 +193,7 @@ static void add_relocations(ElfFile *file, uint32_t index, const ElfSymbols *sym
                          .sh_info = file->section_numbers[index],
                          .sh_addralign = sizeof(Elf64_Xword),
                          .sh_entsize = sizeof(Elf64_Rela)};
-    elf_add_section(file, arena_format(arena, ".rela%s", section->name), header, entries);
+    elf_add_section(file, arena_join(arena, ".rela", section->name), header, entries);
 }
 
 static Text write_relocatable(Object *object) {

@@ -12,7 +12,7 @@ static const char *object_name(Arena *arena, const Symbol *symbol, CgenSymbol id
     if (symbol->name[0] == '\1')
         return symbol->name + 1;
     const char *name = *symbol->name ? symbol->name : arena_format(arena, "__unnamed_%u", id);
-    return symbol->linkage == LINKAGE_PRIVATE ? arena_format(arena, ".L%s", name) : name;
+    return symbol->linkage == LINKAGE_PRIVATE ? arena_join(arena, ".L", name) : name;
 }
 
 static void add_module_symbol(Object *object, const Symbol *symbol, CgenSymbol id) {
@@ -130,8 +130,7 @@ static void relocate(CgenContext *context, uint32_t offset, uint32_t type, CgenS
 static void define_companion(CgenContext *context, CgenSymbol owner, const char *suffix,
                              uint64_t size) {
     Object *object = object_of(context);
-    const char *name =
-        arena_format(object->arena, "%s%s", object_symbol(object, owner)->name, suffix);
+    const char *name = arena_join(object->arena, object_symbol(object, owner)->name, suffix);
     CgenSymbol id = object_symbol_named(object, name, strlen(name));
     ObjectSymbol *companion = object_symbol(object, id);
     ObjectSymbol *original = object_symbol(object, owner);

@@ -203,7 +203,7 @@ static void add_floats(Assembler *assembler, int bytes) {
     do {
         peek(assembler);
         char *end;
-        double wide = g_ascii_strtod(assembler->next, &end);
+        double wide = scan_double(assembler->next, &end);
         float narrow = (float)wide;
         if (end == assembler->next || end > assembler->end)
             refuse_at(assembler, assembler->next, "expected a number");

@@ -2,6 +2,8 @@
 #include "family.h"
 #include "lowering/obsolete.h"
 
+#include <string.h>
+
 extern const struct CgenSyntaxHooks syntax_hooks;
 extern const struct CgenMemoryHooks memory_hooks;
 extern const struct CgenLoweringHooks lowering_hooks;
@@ -16,6 +18,13 @@ uint32_t required_name(CgenContext *context, CgenNameKind kind, const char *name
         FAIL(context, 0, "this needs '%s', which %s lacks", name,
              context->host->processor(context));
     return (uint32_t)id;
+}
+
+const char *join_texts(CgenContext *context, const char *first, const char *second) {
+    char *text =
+        context->host->allocate(context, CGEN_LIFETIME_MODULE, strlen(first) + strlen(second) + 1);
+    stpcpy(stpcpy(text, first), second);
+    return text;
 }
 
 static void begin(CgenContext *context) {

@@ -76,6 +76,9 @@ static inline bool has_operation(CgenContext *context, const char *name) {
 /* As find_name, for what the processor must have: it is an error if it does not. */
 uint32_t required_name(CgenContext *context, CgenNameKind kind, const char *name);
 
+/* Lasts as long as the module. */
+const char *join_texts(CgenContext *context, const char *first, const char *second);
+
 static inline int64_t parameter(CgenContext *context, const char *name) {
     return context->host->parameter(context,
                                     (int32_t)required_name(context, CGEN_NAME_PARAMETER, name));

@@ -14,7 +14,7 @@ function(cgen_add_plugin name)
   # Each segment and each page of start-up code costs every compilation some microseconds.
   target_link_options(${name} PRIVATE LINKER:-z,noseparate-code)
   if(NOT plugin_SOURCES)
-    target_link_options(${name} PRIVATE -nostartfiles)
+    target_link_options(${name} PRIVATE -nostartfiles LINKER:-z,norelro)
   endif()
   if(CGEN_PLUGIN_OUTPUT_DIRECTORY)
     set_target_properties(${name} PROPERTIES

@@ -12,7 +12,6 @@ const char *cgen_version(void) {
 }
 
 CgenSession *cgen_session_new(void) {
-    g_ascii_strtod("0", NULL); /* its first call allocates, which must not be in a compilation */
     CgenSession *session = g_new(CgenSession, 1);
     session->loader = loader_new();
     return session;

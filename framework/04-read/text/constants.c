@@ -90,6 +90,26 @@ static bool narrow(uint64_t *bits, uint32_t exponent_bits, uint32_t fraction_bit
     return !(fraction & low_bits((uint32_t)dropped));
 }
 
+/* LLVM writes most as "-1.250000e+02". Those digits and a small power of ten are exact as doubles,
+ * so one operation on them rounds rightly. */
+static double scan_decimal(const char *start, char **end) {
+    enum { PLACES = 6, EXACT_POWERS = 22 };
+    const char *at = start + (*start == '-');
+    uint32_t whole, fraction = 0, exponent = 0;
+    const char *point = scan_digits(at, &whole);
+    const char *letter = *point == '.' ? scan_digits(point + 1, &fraction) : point;
+    if (point != at + 1 || letter != point + 1 + PLACES || *letter != 'e' ||
+        (letter[1] != '+' && letter[1] != '-') ||
+        scan_digits(letter + 2, &exponent) != letter + 4 || exponent + PLACES > EXACT_POWERS)
+        return scan_double(start, end);
+    int32_t power = (letter[1] == '-' ? -(int32_t)exponent : (int32_t)exponent) - PLACES;
+    double digits = (whole * 1e6 + fraction) * (at == start ? 1 : -1), scale = 1;
+    for (int32_t left = ABS(power); left; left--)
+        scale *= 10;
+    *end = (char *)letter + 4;
+    return power < 0 ? digits / scale : digits * scale;
+}
+
 static Constant parse_float(Parser *parser, Type type) {
     const char *start = parser->at;
     bool is_hexadecimal = start[0] == '0' && start[1] == 'x';
@@ -99,9 +119,9 @@ static Constant parse_float(Parser *parser, Type type) {
     uint64_t bits = 0;
     if (is_hexadecimal) {
         for (; g_ascii_isxdigit(*end) && end - digits < (is_native ? 4 : 16); end++)
-            bits = bits << 4 | (uint64_t)g_ascii_xdigit_value(*end);
+            bits = bits << 4 | (uint64_t)(*end % 16 + 9 * (*end > '9'));
     } else {
-        double number = g_ascii_strtod(start, &end);
+        double number = scan_decimal(start, &end);
         memcpy(&bits, &number, sizeof bits);
     }
     if (end == digits || is_in_class(*end, CHARACTER_NAME) ||

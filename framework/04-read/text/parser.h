@@ -3,6 +3,7 @@
 #ifndef CGEN_READ_TEXT_PARSER_H
 #define CGEN_READ_TEXT_PARSER_H
 
+#include "00-support/text.h"
 #include "04-read/reader.h"
 
 typedef enum KeywordClass {
@@ -192,15 +193,6 @@ static inline Name take_word(Parser *parser) {
 }
 
 enum { SHORT_NUMBER_DIGITS = 9 };
-
-/* Returns where the digits end. The number is right if they are few. */
-static inline const char *scan_digits(const char *at, uint32_t *number) {
-    uint32_t sum = 0;
-    for (uint32_t digit; (digit = (uint8_t)*at - (uint32_t)'0') < 10; at++)
-        sum = sum * 10 + digit;
-    *number = sum;
-    return at;
-}
 
 uint64_t parse_long_number(Parser *parser);
 

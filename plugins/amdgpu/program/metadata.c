@@ -305,11 +305,8 @@ Entry *describe_kernel(CgenContext *context, const Kernel *kernel, const Descrip
                        uint32_t agprs) {
     Entry *map = new_entry(context, ENTRY_MAP);
     const char *name = summary_of(context, kernel->symbol)->name;
-    size_t size = strlen(name) + sizeof ".kd";
-    char *symbol = allocate_in_module(context, size);
-    (void)snprintf(symbol, size, "%s.kd", name);
     add_text(context, map, ".name", name);
-    add_text(context, map, ".symbol", symbol);
+    add_text(context, map, ".symbol", join_texts(context, name, ".kd"));
     const char *version =
         context->object->next_metadata(context, "opencl.ocl.version", &(uint32_t){0});
     add_text(context, map, ".language", version ? "OpenCL C" : NULL);

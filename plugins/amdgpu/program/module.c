@@ -2,8 +2,6 @@
 #include "descriptor.h"
 #include "state.h"
 
-#include <stdio.h>
-
 enum { EM_AMDGPU = 224, OSABI_AMDHSA = 64 };
 enum { KERNEL_ALIGNMENT = 256 };
 
@@ -12,16 +10,17 @@ enum { KERNEL_ALIGNMENT = 256 };
 /* A mode that is part of the target's identity: unsupported, left open, off or on. */
 static const struct {
     const char *name, *support;
-    uint32_t shift; /* in the ELF flags */
-} modes[] = {{"sramecc", "sramecc-support", 10}, {"xnack", "xnack-support", 8}};
+    const char *on, *off; /* in the target's name */
+    uint32_t shift;       /* in the ELF flags */
+} modes[] = {{"sramecc", "sramecc-support", ":sramecc+", ":sramecc-", 10},
+             {"xnack", "xnack-support", ":xnack+", ":xnack-", 8}};
 
 void identify_target(CgenContext *context) {
-    enum { OPEN = 1, OFF = 2, ON = 3, GENERIC_VERSION = 1 << 24, TARGET_BYTES = 128 };
+    enum { OPEN = 1, OFF = 2, ON = 3, GENERIC_VERSION = 1 << 24 };
     ProgramState *state = program_state(context);
     const char *processor = context->host->processor(context);
     uint32_t flags = (uint32_t)parameter(context, "elf_machine");
-    char *target = allocate_in_module(context, TARGET_BYTES);
-    (void)snprintf(target, TARGET_BYTES, "amdgcn-amd-amdhsa--%s", processor);
+    const char *target = join_texts(context, "amdgcn-amd-amdhsa--", processor);
     for (size_t index = 0; index < COUNT_OF(modes); index++) {
         if (!has_feature(context, modes[index].support))
             continue;
@@ -29,8 +28,7 @@ void identify_target(CgenContext *context) {
         bool is_chosen = context->object->is_chosen(context, modes[index].name);
         flags |= (uint32_t)(!is_chosen ? OPEN : is_on ? ON : OFF) << modes[index].shift;
         if (is_chosen)
-            (void)snprintf(target + strlen(target), TARGET_BYTES - strlen(target), ":%s%c",
-                           modes[index].name, is_on ? '+' : '-');
+            target = join_texts(context, target, is_on ? modes[index].on : modes[index].off);
     }
     if (has_feature(context, "requires-cov6")) {
         if (state->version < 6)

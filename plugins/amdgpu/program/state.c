@@ -79,10 +79,15 @@ void note_spills(CgenContext *context, uint32_t scalar, uint32_t vector) {
 
 uint32_t read_numbers(const char *text, uint32_t *numbers, uint32_t most) {
     uint32_t count = 0;
-    while (text && count < most && *(text += strcspn(text, "0123456789"))) {
-        char *end;
-        numbers[count++] = (uint32_t)strtoul(text, &end, 10);
-        text = end;
+    while (text && *text && count < most) {
+        const char *start = text;
+        uint32_t number = 0;
+        for (; *text >= '0' && *text <= '9'; text++)
+            number = number * 10 + (uint32_t)(*text - '0');
+        if (text == start)
+            text++;
+        else
+            numbers[count++] = number;
     }
     return count;
 }

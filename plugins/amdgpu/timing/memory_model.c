@@ -8,7 +8,6 @@
 #include "select.h"
 
 #include <cgen/timing.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef enum Scope { SCOPE_WAVE, SCOPE_WORKGROUP, SCOPE_AGENT, SCOPE_SYSTEM, SCOPE_COUNT } Scope;
@@ -34,8 +33,8 @@ static const char *const step_names[STEP_COUNT] = {
 /* The steps are looked up for these too, as if they were scopes. */
 enum { HINT_VOLATILE = SCOPE_COUNT, HINT_NONTEMPORAL, HINT_LAST_USE, REACH_COUNT };
 
-static const char *const reach_names[REACH_COUNT] = {
-    "wavefront", "workgroup", "agent", "system", "volatile", "nontemporal", "last_use"};
+static const char *const reach_suffixes[REACH_COUNT] = {
+    ".wavefront", ".workgroup", ".agent", ".system", ".volatile", ".nontemporal", ".last_use"};
 
 typedef struct TimingState {
     CgenSequence steps[STEP_COUNT][REACH_COUNT];
@@ -59,8 +58,7 @@ static CgenSequence find_step(CgenContext *context, Step step, uint32_t reach) {
             context->host->allocate(context, CGEN_LIFETIME_MODULE, sizeof(TimingState));
     TimingState *state = family->timing;
     if (!state->is_known[step][reach]) {
-        char name[32];
-        (void)snprintf(name, sizeof name, "%s.%s", step_names[step], reach_names[reach]);
+        const char *name = join_texts(context, step_names[step], reach_suffixes[reach]);
         state->steps[step][reach] = context->timing->sequence(context, name);
         state->is_known[step][reach] = true;
     }

@@ -65,8 +65,14 @@ CgenSource map_input(const char *path, GBytes **owner) {
     return source;
 }
 
-static bool write_stream(FILE *stream, const void *bytes, size_t size) {
-    return stream && (!size || fwrite(bytes, size, 1, stream) == 1) && !fclose(stream);
+/* Closes the file, which may be -1. */
+static bool write_whole(int file, const char *bytes, size_t size) {
+    ssize_t written = 0;
+    while (file >= 0 && size && (written = write(file, bytes, size)) >= 0) {
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return file >= 0 && written >= 0 && !close(file);
 }
 
 /* To rename over a file makes the file system start writing at once, and to swap them does not. */
@@ -81,10 +87,7 @@ static bool replace_file(const char *path, const void *bytes, size_t size) {
     int file = g_mkstemp_full(temporary, O_WRONLY, 0666);
     if (file < 0)
         return false;
-    FILE *stream = fdopen(file, "wb");
-    if (stream)
-        setvbuf(stream, NULL, _IONBF, 0); /* so that it takes one write */
-    if (write_stream(stream, bytes, size) && move_over(temporary, path))
+    if (write_whole(file, bytes, size) && move_over(temporary, path))
         return true;
     int cause = errno;
     unlink(temporary);
@@ -112,13 +115,13 @@ static bool write_file(const char *path, const void *bytes, size_t size) {
     bool is_open = g_str_has_prefix(path, "/dev/") || g_str_has_prefix(path, "/proc/");
     if (target && !is_open && g_file_test(target, G_FILE_TEST_IS_REGULAR))
         return replace_undisturbed(target, bytes, size);
-    return write_stream(fopen(path, "wb"), bytes, size);
+    return write_whole(open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666), bytes, size);
 }
 
 void write_output(const char *path, const void *bytes, size_t size) {
     bool is_standard = g_str_equal(path, "-");
     bool is_written =
-        is_standard ? write_stream(stdout, bytes, size) : write_file(path, bytes, size);
+        is_standard ? write_whole(STDOUT_FILENO, bytes, size) : write_file(path, bytes, size);
     if (!is_written)
         die("cannot write %s: %s", is_standard ? "the standard output" : path, strerror(errno));
 }
@@ -135,6 +138,8 @@ static void append_excerpt(GString *text, const CgenDiagnostic *diagnostic) {
 }
 
 void print_diagnostics(const CgenResult *result) {
+    if (!*result->log && !result->diagnostic_count)
+        return;
     g_autoptr(GString) text = g_string_new("");
     fputs(result->log, stderr);
     for (size_t index = 0; index < result->diagnostic_count; index++) {
