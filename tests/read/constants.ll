@@ -4,6 +4,11 @@
 
 ; CHECK: @floats {{.*}} = 0000803f0100000000000080000080ff0000c07f
 @floats = addrspace(1) global [5 x float] [float 1.0, float 0x36A0000000000000, float -0.0, float 0xFFF0000000000000, float 0x7FF8000000000000]
+; LLVM's own way of writing decimals has a short path, which ends where powers of ten are inexact.
+; CHECK: @decimals {{.*}} = 9a9999999999b93fc0e19760573476c38e057890bfcaa13c000000000000008000000080ecf74741{{$}}
+@decimals = addrspace(1) global [5 x double] [double 1.000000e-01, double -9.999999e+16, double 1.234567e-16, double -0.000000e+00, double 3.141593e+06]
+; CHECK: @other_decimals {{.*}} = 9a70d8cef90e673ccd01e405a5ab21467dc39425ad49b2549bf2d71a0000f03f0000000000002840{{$}}
+@other_decimals = addrspace(1) global [5 x double] [double 1.000003e-17, double 7.000001e+29, double 1.000000e+100, double 1.0000001e+00, double 12.000000e+00]
 ; CHECK: @halves {{.*}} = 00c10100ff7b803f
 @halves = addrspace(1) global { half, half, half, bfloat } { half -2.5, half 0xH0001, half 65504.0, bfloat 1.0 }
 ; CHECK: @wide {{.*}} = feffffffffffffffffffffffffffffff00000000000000000100000000000000
