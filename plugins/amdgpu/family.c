@@ -12,6 +12,20 @@ extern const struct CgenAllocationHooks allocation_hooks;
 extern const struct CgenInlineAssemblyHooks inline_assembly_hooks;
 extern const struct CgenProgramHooks program_hooks;
 
+/* Where the linker puts the names is chance, so two that share a place must not evict each other.
+ */
+int32_t find_name_slowly(CgenContext *context, CgenNameKind kind, const char *name) {
+    enum { PROBES = 4 };
+    CachedName *entry = NULL;
+    for (uint32_t probe = 0; probe < PROBES && (!entry || entry->name); probe++) {
+        entry = cached_name(context, name, probe);
+        if (entry->name == name && entry->kind == kind)
+            return entry->id;
+    }
+    *entry = (CachedName){name, context->host->find(context, kind, name), kind};
+    return entry->id;
+}
+
 uint32_t required_name(CgenContext *context, CgenNameKind kind, const char *name) {
     int32_t id = find_name(context, kind, name);
     if (id == CGEN_NOT_FOUND)

@@ -57,12 +57,18 @@ static inline FunctionState *function_state(CgenContext *context) {
     return context->function_state;
 }
 
+static inline CachedName *cached_name(const CgenContext *context, const char *name,
+                                      uint32_t probe) {
+    return &family_of(context)->names[((uintptr_t)name / 2 + probe) % NAME_CACHE_SIZE];
+}
+
+int32_t find_name_slowly(CgenContext *context, CgenNameKind kind, const char *name);
+
 /* The host's `find`, remembered by the address of `name`, which must be a string literal. */
 static inline int32_t find_name(CgenContext *context, CgenNameKind kind, const char *name) {
-    CachedName *entry = &family_of(context)->names[(uintptr_t)name / 2 % NAME_CACHE_SIZE];
-    if (entry->name != name || entry->kind != kind)
-        *entry = (CachedName){name, context->host->find(context, kind, name), kind};
-    return entry->id;
+    const CachedName *entry = cached_name(context, name, 0);
+    return entry->name == name && entry->kind == kind ? entry->id
+                                                      : find_name_slowly(context, kind, name);
 }
 
 static inline bool has_feature(CgenContext *context, const char *name) {

@@ -141,10 +141,9 @@ static uint16_t find_operation(Image *image, bool has_short_gradients) {
     for (size_t index = 0; index < COUNT_OF(renamed); index++)
         if (strcmp(name, renamed[index][0]) == 0)
             name = renamed[index][1];
-    return operation_named(context, "image_%s%s", name,
-                           has_short_gradients         ? "_g16"
-                           : has_part(image, "atomic") ? "_rtn"
-                                                       : "");
+    const char *suffix = has_short_gradients ? "_g16" : has_part(image, "atomic") ? "_rtn" : "";
+    return operation_named(context,
+                           join_texts(context, "image_", join_texts(context, name, suffix)));
 }
 
 /* Returns what is written, or 0, and sets the mask of components. */

@@ -43,6 +43,8 @@ CgenValue lower_group_id(CgenContext *context, const CgenNode *node, uint32_t di
 }
 
 Input input_of_operator(CgenContext *context, uint32_t operation) {
+    if (operation < CGEN_OP_INTRINSIC)
+        return INPUT_COUNT;
     const CgenNode node = {.operation = (uint16_t)operation};
     for (uint32_t dimension = 0; has_feature(context, "clusters") && dimension < DIMENSIONS;
          dimension++)
