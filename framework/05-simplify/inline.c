@@ -15,6 +15,8 @@ typedef struct Callee {
     uint32_t uses;
     bool has_dynamic_stack, has_stack_objects;
     bool is_needed;
+    bool is_surveyed; /* as it now stands */
+    Ids named;        /* the symbols in its body, each as often as it is there */
 } Callee;
 
 /* A call, and the inlined call whose body it came with. */
@@ -65,29 +67,38 @@ static bool is_static_alloca(const Function *function, const Instruction *instru
            node_at(function, instruction->node.operands[0])->operation == CGEN_OP_CONSTANT;
 }
 
-static void for_each_named_symbol(Inliner *inliner, CgenSymbol id,
-                                  void (*visit)(Inliner *, CgenSymbol)) {
-    const Symbol *symbol = symbol_of(inliner, id);
-    for (uint32_t index = 0; index < symbol->references.count; index++)
-        visit(inliner, symbol->references.items[index].symbol);
-    const Function *function = symbol->body;
-    if (!function || !(function_may_have(function, CGEN_OP_SYMBOL) ||
-                       function_may_have(function, CGEN_OP_ALLOCA)))
+static void survey_body(Callee *callee, const Function *function) {
+    callee->is_surveyed = true;
+    callee->named.count = 0;
+    if (!function_may_have(function, CGEN_OP_SYMBOL) &&
+        !function_may_have(function, CGEN_OP_ALLOCA))
         return;
     for (Value value = 1; value < function->values.count; value++) {
         const Instruction *instruction = instruction_at(function, value);
         if (instruction->node.operation == CGEN_OP_ALLOCA) {
-            inliner->callees[id].has_stack_objects = true;
-            inliner->callees[id].has_dynamic_stack |= !is_static_alloca(function, instruction);
+            callee->has_stack_objects = true;
+            callee->has_dynamic_stack |= !is_static_alloca(function, instruction);
         }
         if (!instruction->block || !any_operand(&instruction->node, is_symbol, function))
             continue;
         for (uint32_t index = 0; index < instruction->node.operand_count; index++) {
             const Node *operand = node_at(function, instruction->node.operands[index]);
             if (operand->operation == CGEN_OP_SYMBOL)
-                visit(inliner, operand->detail.symbol);
+                PUSH(scratch_of(function), callee->named, operand->detail.symbol);
         }
     }
+}
+
+static void for_each_named_symbol(Inliner *inliner, CgenSymbol id,
+                                  void (*visit)(Inliner *, CgenSymbol)) {
+    const Symbol *symbol = symbol_of(inliner, id);
+    Callee *callee = &inliner->callees[id];
+    for (uint32_t index = 0; index < symbol->references.count; index++)
+        visit(inliner, symbol->references.items[index].symbol);
+    if (symbol->body && !callee->is_surveyed)
+        survey_body(callee, symbol->body);
+    for (uint32_t index = 0; index < callee->named.count; index++)
+        visit(inliner, callee->named.items[index]);
 }
 
 static void count_use(Inliner *inliner, CgenSymbol symbol) {
@@ -303,6 +314,7 @@ static void inline_into(Inliner *inliner, Function *caller) {
     }
     if (has_inlined)
         resolve_all_operands(caller);
+    inliner->callees[caller->symbol].is_surveyed &= !has_inlined;
 }
 
 /* Whether there is anything to inline or to drop. */
