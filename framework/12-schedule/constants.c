@@ -1,6 +1,8 @@
 /* Finds the copies of constants, and shares them within blocks. */
 #include "12-schedule/constants.h"
 
+#include "00-support/hashing.h"
+
 #include <glib.h>
 
 enum { GAP_LIMIT = 512 }; /* instructions through which a word is kept without a use */
@@ -18,23 +20,26 @@ static uint32_t bits_of(const Operand *source) {
     return is_virtual(source) ? source->id : (uint32_t)source->value;
 }
 
-/* `table` has a power of two of places, each one more than the index of a word, or 0. */
-static uint32_t intern_word(Constants *constants, const Ids *table, uint32_t bank, Operand source) {
-    uint32_t place = (bits_of(&source) + bank) * 0x9e3779b1u >> 8;
-    for (;; place++) {
-        uint32_t *entry = &table->items[place & (table->count - 1)];
-        if (!*entry) {
-            PUSH(scratch_of(constants->machine), constants->words, (Word){source, bank, 0, 0});
-            *entry = constants->words.count;
+/* The table counts the words from 1. */
+static uint32_t intern_word(Constants *constants, HashTable *table, uint32_t bank, Operand source) {
+    Arena *arena = scratch_of(constants->machine);
+    if (hash_table_is_full(table))
+        hash_table_grow(table, arena);
+    uint32_t hash = finish_hash(((uint64_t)bank << 32 | bits_of(&source)) * HASH_MULTIPLIER);
+    for (uint32_t probe = hash;; probe++) {
+        HashPlace *place = hash_place(table, probe);
+        if (!place->number) {
+            PUSH(arena, constants->words, (Word){source, bank, 0, 0});
+            *place = (HashPlace){hash, ++table->count};
         }
-        const Word *word = &constants->words.items[*entry - 1];
-        if (word->bank == bank && word->source.kind == source.kind &&
+        const Word *word = &constants->words.items[place->number - 1];
+        if (place->hash == hash && word->bank == bank && word->source.kind == source.kind &&
             bits_of(&word->source) == bits_of(&source))
-            return *entry - 1;
+            return place->number - 1;
     }
 }
 
-static void add_setting(Constants *constants, const Ids *table, uint32_t block,
+static void add_setting(Constants *constants, HashTable *table, uint32_t block,
                         const MachineInstruction *copy) {
     Unit unit = copy->operands[0].id;
     uint32_t index =
@@ -58,7 +63,7 @@ static void note_bonds(Constants *constants, const MachineInstruction *instructi
     }
 }
 
-static void survey_block(Constants *constants, const Ids *table, uint32_t block) {
+static void survey_block(Constants *constants, HashTable *table, uint32_t block) {
     const MachineFunction *machine = constants->machine;
     const Code *code = &machine->blocks.items[block].code;
     uint32_t earlier = constants->settings.count;
@@ -78,19 +83,13 @@ static void survey_block(Constants *constants, const Ids *table, uint32_t block)
 
 Constants find_constants(MachineFunction *machine) {
     Arena *arena = scratch_of(machine);
-    uint32_t copies = 0, units = machine->unit_banks.count;
-    for (uint32_t block = 0; block < machine->blocks.count; block++) {
-        const Code *code = &machine->blocks.items[block].code;
-        for (uint32_t index = 0; index < code->count; index++)
-            copies += code->items[index].operation == CGEN_PSEUDO_COPY;
-    }
-    Ids table = {.count = 2u << g_bit_storage(copies)};
-    table.items = NEW_ARRAY(arena, uint32_t, table.count);
+    uint32_t units = machine->unit_banks.count;
+    HashTable table = {0};
     Constants constants = {.machine = machine,
                            .setting_of = NEW_ARRAY(arena, uint32_t, units),
                            .bonds = NEW_ARRAY(arena, uint8_t, units),
                            .unit_count = units};
-    for (uint32_t block = 0; copies && block < machine->blocks.count; block++)
+    for (uint32_t block = 0; block < machine->blocks.count; block++)
         survey_block(&constants, &table, block);
     return constants;
 }
