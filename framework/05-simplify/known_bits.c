@@ -280,7 +280,7 @@ static Facts of_phi(Function *function, Value phi, uint32_t depth) {
 void facts_record(Function *function, Value value, const Facts *facts) {
     Folder *folder = folder_of(function);
     if (value >= folder->facts.count)
-        EXTEND(function->arena, folder->facts, function->values.capacity);
+        EXTEND(function->arena, folder->facts, function->values.count + function->values.count / 4);
     folder->facts.items[value] = facts;
 }
 

@@ -294,7 +294,7 @@ static void add_travellers(MachineFunction *machine, const Itinerary *itinerary,
                  .visits = NEW_ARRAY(scratch, Visit, machine->blocks.count),
                  .visited.items = NEW_UNSET(scratch, uint32_t, machine->blocks.count),
                  .pending = bitset_new(scratch, machine->blocks.count)};
-    RESERVE(scratch, walk.pieces, 2 * (size_t)machine->blocks.count);
+    RESERVE(scratch, walk.pieces, 4 * (size_t)machine->blocks.count);
     PUSH(scratch, walk.pieces, (Piece){0});
     for (uint32_t end = (uint32_t)round_up(walk.travellers.count, WALK_WIDTH); end;
          end -= WALK_WIDTH)
@@ -321,6 +321,7 @@ void compute_liveness(MachineFunction *machine) {
     Analysis analysis = {.machine = machine,
                          .itinerary = itinerary_new(scratch),
                          .units = NEW_ARRAY(scratch, UnitNotes, machine->unit_banks.count)};
+    RESERVE(scratch, analysis.itinerary->events, machine->unit_banks.count);
     for (uint32_t number = 0; number < block_count; number++)
         scan_block(&analysis, number);
     for (Unit unit = 1; unit < machine->unit_banks.count; unit++)

@@ -174,9 +174,21 @@ static inline KeywordEntry *entry_for(KeywordEntry *table, KeywordEntry word) {
     }
 }
 
+static inline uint64_t eight_letters(const char *at) {
+    uint64_t letters;
+    memcpy(&letters, at, sizeof letters);
+    return GUINT64_FROM_LE(letters);
+}
+
+static inline uint64_t last_letters(const char *word, uint32_t length) {
+    return length > 8 ? eight_letters(word + length - 8)
+                      : eight_letters(word) << (64 - 8 * length) % 64;
+}
+
+/* The name lies in an array of at least eight characters. */
 static void add_keyword(Parser *parser, const char *name, Keyword keyword) {
-    KeywordEntry word = scan_word(name);
-    word.keyword = keyword;
+    uint32_t length = (uint32_t)strlen(name);
+    KeywordEntry word = {last_letters(name, length), name, length, keyword};
     *entry_for(parser->keywords, word) = word;
 }
 
@@ -197,12 +209,6 @@ OUT_OF_LINE static Keyword look_up_any_word(Parser *parser) {
     return parser->word = *parser->word_end == ':' ? (Keyword){KEYWORD_NONE, 0} : entry->keyword;
 }
 
-static inline uint64_t eight_letters(const char *at) {
-    uint64_t letters;
-    memcpy(&letters, at, sizeof letters);
-    return GUINT64_FROM_LE(letters);
-}
-
 /* How many of them come before a space. */
 static inline uint32_t count_before_space(uint64_t letters) {
     const uint64_t ones = UINT64_MAX / UINT8_MAX;
@@ -220,7 +226,7 @@ Keyword look_up_word(Parser *parser) {
     uint32_t length = count_before_space(head);
     if (length == 8)
         length += count_before_space(eight_letters(word + 8));
-    uint64_t tail = length > 8 ? eight_letters(word + length - 8) : head << (64 - 8 * length) % 64;
+    uint64_t tail = last_letters(word, length);
     const KeywordEntry *entry = &parser->keywords[first_place(tail)];
     while ((entry->tail != tail || entry->length != length) && entry->name)
         entry = &parser->keywords[(entry + 1 - parser->keywords) % (1 << TABLE_BITS)];
