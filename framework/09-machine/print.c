@@ -75,11 +75,11 @@ void print_machine_instruction(Writer writer, const MachineFunction *machine,
     write_flags(writer, instruction->flags, flags, COUNT_OF(flags));
 }
 
-static void write_edges(Writer writer, const char *title, const Ids *blocks) {
-    if (blocks->count)
+static void write_edges(Writer writer, const char *title, const uint32_t *blocks, uint32_t count) {
+    if (count)
         write_text(writer, title);
-    for (uint32_t index = 0; index < blocks->count; index++)
-        write_format(writer, " b%u", blocks->items[index]);
+    for (uint32_t index = 0; index < count; index++)
+        write_format(writer, " b%u", blocks[index]);
 }
 
 static void write_heading(Writer writer, const MachineFunction *machine, uint32_t number) {
@@ -87,10 +87,12 @@ static void write_heading(Writer writer, const MachineFunction *machine, uint32_
     write_format(writer, "b%u:", number);
     if (block->loop_depth)
         write_format(writer, " ; depth %u", block->loop_depth);
-    write_edges(writer, " ; wave from", &block->predecessors[WAVE_EDGES]);
-    write_edges(writer, " ; wave to", &block->successors[WAVE_EDGES]);
-    write_edges(writer, " ; lanes from", &block->predecessors[LANE_EDGES]);
-    write_edges(writer, " ; lanes to", &block->successors[LANE_EDGES]);
+    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++) {
+        const Ids *from = &block->predecessors[edges];
+        const Successors *to = &block->successors[edges];
+        write_edges(writer, edges ? " ; lanes from" : " ; wave from", from->items, from->count);
+        write_edges(writer, edges ? " ; lanes to" : " ; wave to", to->items, to->count);
+    }
     if (machine->allocation && machine->stage < STAGE_EXPANDED) {
         write_text(writer, " ; demand");
         for (uint32_t bank = 0; bank < machine->compilation->target->bank_count; bank++)

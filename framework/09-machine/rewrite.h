@@ -79,15 +79,9 @@ static inline void append_to_block(MachineFunction *machine, MachineBlock *block
         block->code.items[index].flags |= glue;
 }
 
-/* The place of a block among the predecessors of its only successor. */
-static inline uint32_t *number_edges(const MachineFunction *machine, EdgeSet edges) {
-    uint32_t *places = NEW_ARRAY(scratch_of(machine), uint32_t, machine->blocks.count);
-    for (uint32_t block = 0; block < machine->blocks.count; block++) {
-        const Ids *predecessors = &machine->blocks.items[block].predecessors[edges];
-        for (uint32_t index = 0; index < predecessors->count; index++)
-            places[predecessors->items[index]] = index;
-    }
-    return places;
+/* Only such a block has phis, and to ask this does not touch its code. */
+static inline bool is_join(const MachineBlock *block) {
+    return block->predecessors[WAVE_EDGES].count > 1 || block->predecessors[LANE_EDGES].count > 1;
 }
 
 /* The block that follows along an edge on which phis and moves may lie, or NULL. */

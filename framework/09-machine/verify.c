@@ -34,7 +34,7 @@ static void require(const Verifier *verifier, bool holds, const char *fault) {
         fail_verification(verifier->machine, verifier->block, verifier->instruction, fault);
 }
 
-static bool lists(const Ids *blocks, uint32_t block) {
+static bool lists(const Successors *blocks, uint32_t block) {
     for (uint32_t index = 0; index < blocks->count; index++)
         if (blocks->items[index] == block)
             return true;
@@ -51,12 +51,16 @@ static void verify_edges(const Verifier *verifier, EdgeSet edges) {
     for (uint32_t index = 0; index < predecessors->count; index++) {
         require(verifier, predecessors->items[index] < machine->blocks.count,
                 "an edge comes from no block");
-        const Ids *siblings = &machine->blocks.items[predecessors->items[index]].successors[edges];
+        const Successors *siblings =
+            &machine->blocks.items[predecessors->items[index]].successors[edges];
         require(verifier, lists(siblings, verifier->block), "a predecessor does not lead here");
         require(verifier,
                 machine->stage == STAGE_SELECTED || machine->stage == STAGE_LAID_OUT ||
                     predecessors->count == 1 || siblings->count == 1,
                 "an edge into the block is critical");
+        require(verifier,
+                !count_phis(block) || siblings->count > 1 || siblings->place == (uint16_t)index,
+                "a predecessor is mistaken about its place");
     }
 }
 

@@ -21,20 +21,26 @@ static void add_to_list(Flow *flow, Ids *list, uint32_t block) {
     PUSH(arena, *list, block);
 }
 
+static void add_predecessor(Flow *flow, EdgeSet edges, uint32_t from, uint32_t to) {
+    Ids *predecessors = &block_at(flow, to)->predecessors[edges];
+    block_at(flow, from)->successors[edges].place = (uint16_t)predecessors->count;
+    add_to_list(flow, predecessors, from);
+}
+
 static void link_wave(Flow *flow, const Edge *edge, uint32_t to) {
     MachineBlock *from = block_at(flow, edge->from);
-    Ids *successors = &from->successors[WAVE_EDGES];
-    if (!successors->count)
-        add_to_list(flow, successors, 0);
+    Successors *successors = &from->successors[WAVE_EDGES];
+    successors->count += !successors->count;
     successors->items[edge->slot] = to;
     if (successors->count == 2 && edge->slot == 0)
         branch_target(&LAST(from->code))->id = to;
-    add_to_list(flow, &block_at(flow, to)->predecessors[WAVE_EDGES], edge->from);
+    add_predecessor(flow, WAVE_EDGES, edge->from, to);
 }
 
 void flow_link_lanes(Flow *flow, uint32_t from, uint32_t to) {
-    add_to_list(flow, &block_at(flow, from)->successors[LANE_EDGES], to);
-    add_to_list(flow, &block_at(flow, to)->predecessors[LANE_EDGES], from);
+    Successors *successors = &block_at(flow, from)->successors[LANE_EDGES];
+    successors->items[successors->count++] = to;
+    add_predecessor(flow, LANE_EDGES, from, to);
 }
 
 static uint32_t append_block(Flow *flow, BlockKind kind) {
@@ -54,10 +60,7 @@ uint32_t flow_new_block(Flow *flow, BlockKind kind) {
 }
 
 Edge flow_fork(Flow *flow) {
-    Ids *successors = &block_at(flow, flow->edge.from)->successors[WAVE_EDGES];
-    successors->count = 0;
-    add_to_list(flow, successors, 0);
-    add_to_list(flow, successors, 0);
+    block_at(flow, flow->edge.from)->successors[WAVE_EDGES] = (Successors){.count = 2};
     Edge taken = flow->edge;
     taken.parked.capacity = taken.parked.count;
     taken.parked.items =

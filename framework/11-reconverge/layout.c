@@ -12,7 +12,7 @@ typedef struct Layout {
     uint32_t *numbers;  /* by block: its place in the final order */
 } Layout;
 
-static Ids *successors_of(const Layout *layout, uint32_t block) {
+static Successors *successors_of(const Layout *layout, uint32_t block) {
     return &layout->blocks[block].successors[WAVE_EDGES];
 }
 
@@ -46,7 +46,7 @@ static uint32_t real_target(const Layout *layout, const uint32_t *onward, uint32
 static void bypass_empty_blocks(const Layout *layout, Arena *scratch) {
     uint32_t *onward = NEW_UNSET(scratch, uint32_t, layout->count);
     for (uint32_t block = layout->count; block--;) {
-        Ids *successors = successors_of(layout, block);
+        Successors *successors = successors_of(layout, block);
         if (successors->count == 2 && successors->items[0] > block &&
             successors->items[1] > block &&
             onward[successors->items[0]] == onward[successors->items[1]]) {
@@ -59,7 +59,7 @@ static void bypass_empty_blocks(const Layout *layout, Arena *scratch) {
     }
     layout->arrivals[0] = 1;
     for (uint32_t block = 0; block < layout->count; block++) {
-        const Ids *successors = successors_of(layout, block);
+        Successors *successors = successors_of(layout, block);
         for (uint32_t index = 0; layout->arrivals[block] && index < successors->count; index++) {
             successors->items[index] = real_target(layout, onward, successors->items[index]);
             layout->arrivals[successors->items[index]]++;
@@ -84,7 +84,7 @@ static void close_ranks(Layout *layout) {
     for (uint32_t block = 0; block < layout->count; block++) {
         if (!layout->arrivals[block])
             continue;
-        const Ids *before = kept ? successors_of(layout, kept - 1) : NULL;
+        const Successors *before = kept ? successors_of(layout, kept - 1) : NULL;
         if (before && before->count == 1 && before->items[0] == block &&
             layout->arrivals[block] == 1) {
             append_block(layout, &layout->blocks[kept - 1], &layout->blocks[block]);
@@ -119,7 +119,7 @@ static uint16_t opposite_branch(const MachineFunction *machine, uint32_t operati
 
 static void write_branches(const Layout *layout, uint32_t block) {
     MachineFunction *machine = layout->machine;
-    Ids *successors = successors_of(layout, block);
+    Successors *successors = successors_of(layout, block);
     uint32_t *targets = successors->items;
     for (uint32_t index = 0; index < successors->count; index++) {
         targets[index] = layout->numbers[targets[index]];

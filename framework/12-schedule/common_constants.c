@@ -317,7 +317,7 @@ void share_among_blocks(Constants *constants, const CgenDemand *budget) {
     for (uint32_t word = 0; word < constants->words.count; word++)
         nominate_word(&hoisting, word);
     for (uint32_t block = 1; block < machine->blocks.count; block++) {
-        if (has_constant_phi(block_at(&hoisting, block))) {
+        if (is_join(block_at(&hoisting, block)) && has_constant_phi(block_at(&hoisting, block))) {
             nominate_phis(&hoisting, block);
             PUSH(scratch_of(machine), joins, block);
         }

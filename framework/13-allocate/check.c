@@ -28,7 +28,6 @@ typedef struct Checker {
     Content *claimed; /* by place */
     Ids places;       /* that have been claimed in this block, perhaps several times */
     uint32_t *phi_of; /* by unit: its index in its block, if it is a phi */
-    uint32_t *edge_numbers[EDGE_SET_COUNT];
     uint32_t block;
     const MachineInstruction *instruction;
 } Checker;
@@ -171,11 +170,13 @@ static Content across_edge(Checker *checker, uint32_t successor, Claim carried, 
         checker->claimed[carried.place] = content;
         refute(checker, carried.place, "the unit is defined elsewhere in this block");
     }
-    return content_of(&result[1 + checker->edge_numbers[edges][checker->block]]);
+    const MachineBlock *block = &checker->machine->blocks.items[checker->block];
+    return content_of(&result[1 + block->successors[edges].place]);
 }
 
 static void gather_claims(Checker *checker, EdgeSet edges) {
-    const Ids *successors = &checker->machine->blocks.items[checker->block].successors[edges];
+    const Successors *successors =
+        &checker->machine->blocks.items[checker->block].successors[edges];
     for (uint32_t edge = 0; edge < successors->count; edge++) {
         const Claims *claims = &checker->at_start[successors->items[edge]];
         for (uint32_t index = 0; index < claims->count; index++) {
@@ -245,7 +246,7 @@ void check_assignment(const MachineFunction *machine) {
         .at_start = NEW_ARRAY(arena, Claims, machine->blocks.count),
         .claimed =
             NEW_ARRAY(arena, Content, REGISTER_LIMIT + spills->scalar_slots + spills->lane_slots),
-        .edge_numbers = {number_edges(machine, WAVE_EDGES), number_edges(machine, LANE_EDGES)}};
+    };
     for (uint32_t block = 0; block < machine->blocks.count; block++)
         find_definitions(&checker, block);
     for (bool has_changed = true; has_changed;) {

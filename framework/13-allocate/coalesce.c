@@ -210,6 +210,7 @@ void coalesce(Compilation *compilation) {
     for (uint32_t number = 0; number < machine->blocks.count; number++)
         rewrite_block(&coalescer, &machine->blocks.items[number]);
     for (uint32_t number = 0; number < machine->blocks.count; number++)
-        keep_phis_in_bank(&coalescer, &machine->blocks.items[number]);
+        if (is_join(&machine->blocks.items[number]))
+            keep_phis_in_bank(&coalescer, &machine->blocks.items[number]);
     settle_rules(machine);
 }

@@ -226,12 +226,14 @@ static bool phis_agree_with_plan(const Assigner *assigner, const MachineBlock *j
     return true;
 }
 
-static void connect_block(Assigner *assigner, uint32_t number, EdgeSet edges, uint32_t edge) {
+static void connect_block(Assigner *assigner, uint32_t number, EdgeSet edges) {
     MachineFunction *machine = assigner->machine;
-    const MachineBlock *join = join_after(machine, &machine->blocks.items[number], edges);
+    MachineBlock *block = &machine->blocks.items[number];
+    const MachineBlock *join = join_after(machine, block, edges);
     if (!join)
         return;
-    uint32_t join_number = (uint32_t)(join - machine->blocks.items);
+    uint32_t join_number = (uint32_t)(join - machine->blocks.items),
+             edge = block->successors[edges].place;
     const uint16_t *homes = assigner->borders[edges][join_number].entry;
     if (homes == assigner->borders[edges][number].exit &&
         (homes ? !count_phis(join) : phis_agree_with_plan(assigner, join, edges, edge)))
@@ -250,14 +252,11 @@ static void connect_block(Assigner *assigner, uint32_t number, EdgeSet edges, ui
     }
     assigner->output.count = 0;
     flush_moves(assigner, &taken);
-    append_to_block(machine, &machine->blocks.items[number], &assigner->output);
+    append_to_block(machine, block, &assigner->output);
 }
 
 void connect_blocks(Assigner *assigner) {
-    MachineFunction *machine = assigner->machine;
-    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++) {
-        const uint32_t *edge_numbers = number_edges(machine, edges);
-        for (uint32_t number = 0; number < machine->blocks.count; number++)
-            connect_block(assigner, number, edges, edge_numbers[number]);
-    }
+    for (uint32_t number = 0; number < assigner->machine->blocks.count; number++)
+        for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
+            connect_block(assigner, number, edges);
 }

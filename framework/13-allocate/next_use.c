@@ -44,7 +44,6 @@ typedef struct Collector {
     const MachineFunction *machine;
     NextUses *uses; /* without times while they are only counted */
     uint32_t bank;
-    const uint32_t *edge_numbers;
 } Collector;
 
 static void note_operand(const Collector *collector, const Operand *operand, uint32_t time) {
@@ -72,11 +71,12 @@ static void note_block(const Collector *collector, uint32_t number) {
         for (uint32_t position = 0; position < count; position++)
             note_operand(collector, &instruction->operands[position], time);
     }
-    const MachineBlock *join = join_after(machine, block, bank_edges(machine, collector->bank));
+    EdgeSet edges = bank_edges(machine, collector->bank);
+    const MachineBlock *join = join_after(machine, block, edges);
     for (uint32_t index = 0, count = join ? count_phis(join) : 0; index < count; index++) {
         const Operand *result = join->code.items[index].operands;
         if (bank_of(machine, result->id) == collector->bank)
-            note_operand(collector, &result[1 + collector->edge_numbers[number]], time + 1);
+            note_operand(collector, &result[1 + block->successors[edges].place], time + 1);
     }
 }
 
@@ -84,7 +84,7 @@ NextUses find_uses(MachineFunction *machine, uint32_t bank) {
     EdgeSet edges = bank_edges(machine, bank);
     NextUses uses = {.clock = make_clock(machine, edges),
                      .units = NEW_ARRAY(scratch_of(machine), UnitUses, machine->unit_banks.count)};
-    Collector collector = {machine, &uses, bank, number_edges(machine, edges)};
+    Collector collector = {machine, &uses, bank};
     for (uint32_t block = 0; block < machine->blocks.count; block++)
         note_block(&collector, block);
     uint32_t total = 0;

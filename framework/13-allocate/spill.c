@@ -405,14 +405,14 @@ static void reload_expected(Spiller *spiller, const Edge *edge, const Ids *live_
     }
 }
 
-static void pass_edge(Spiller *spiller, uint32_t number, uint32_t edge_number) {
+static void pass_edge(Spiller *spiller, uint32_t number) {
     MachineFunction *machine = spiller->machine;
     MachineBlock *block = &machine->blocks.items[number];
     const MachineBlock *join = join_after(machine, block, spiller->edges);
     if (!join)
         return;
     Edge edge = {join->code.items, count_phis(join), (uint32_t)(join - machine->blocks.items),
-                 edge_number};
+                 block->successors[spiller->edges].place};
     const Ids *live_out = &live_units(machine, number, spiller->edges)->out;
     evict_all(spiller);
     for (uint32_t index = 0; index < spiller->exit[number].count; index++)
@@ -469,9 +469,8 @@ static void spill_bank(MachineFunction *machine, uint32_t bank) {
     for (uint32_t number = 0; number < machine->blocks.count; number++)
         if (has_edges(&machine->blocks.items[number], spiller.edges))
             pass_block(&spiller, number);
-    const uint32_t *edge_numbers = number_edges(machine, spiller.edges);
     for (uint32_t number = 0; number < machine->blocks.count; number++)
-        pass_edge(&spiller, number, edge_numbers[number]);
+        pass_edge(&spiller, number);
     for (uint32_t number = 0; number < machine->blocks.count; number++)
         add_stores(&spiller, &machine->blocks.items[number]);
 }

@@ -30,7 +30,6 @@ typedef struct Finder {
     Webs result;
     ARRAY(Affinity) affinities[DEPTH_LIMIT + 1];
     ARRAY(Wish) wishes;
-    uint32_t *edge_numbers[EDGE_SET_COUNT];
     uint32_t now, block_start, block_end, depth;
     uint32_t last_clobber;                 /* its time */
     uint32_t previous_end[EDGE_SET_COUNT]; /* of the latest block that has these edges */
@@ -185,14 +184,15 @@ static void begin_block(Finder *finder, uint32_t number, EdgeSet edges) {
 /* A phi's affinities are listed in the order of its predecessors, which merges spans fastest. */
 static void note_phis_after(Finder *finder, uint32_t number, EdgeSet edges) {
     const MachineFunction *machine = finder->machine;
-    const MachineBlock *join = join_after(machine, &machine->blocks.items[number], edges);
+    const MachineBlock *block = &machine->blocks.items[number];
+    const MachineBlock *join = join_after(machine, block, edges);
     for (uint32_t index = 0; join && index < join->code.count; index++) {
         const MachineInstruction *phi = &join->code.items[index];
         if (!is_phi(phi))
             break;
         if (unit_edges(machine, phi->operands[0].id) == edges)
             add_affinity(finder, &phi->operands[0],
-                         &phi->operands[1 + finder->edge_numbers[edges][number]]);
+                         &phi->operands[1 + block->successors[edges].place]);
     }
 }
 
@@ -380,8 +380,6 @@ Webs find_webs(MachineFunction *machine) {
     Finder finder = {.machine = machine, .arena = scratch_of(machine), .result = no_webs(machine)};
     Webs *webs = &finder.result;
     RESERVE(finder.arena, webs->spans, machine->unit_banks.count + machine->unit_banks.count / 2);
-    for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)
-        finder.edge_numbers[edges] = number_edges(machine, edges);
     for (uint32_t number = 0; number < machine->blocks.count; number++)
         pass_block(&finder, number);
     for (EdgeSet edges = 0; edges < EDGE_SET_COUNT; edges++)

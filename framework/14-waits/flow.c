@@ -80,7 +80,7 @@ static bool worsens(Flow *flow, uint32_t header, Facts out) {
 
 /* Returns the block to go on with. Lowers `next_sweep` to one that was passed over. */
 static uint32_t unsettle_successors(Flow *flow, uint32_t block, uint32_t *next_sweep) {
-    Ids successors = flow->machine->blocks.items[block].successors[WAVE_EDGES];
+    Successors successors = flow->machine->blocks.items[block].successors[WAVE_EDGES];
     uint32_t next = block + 1;
     for (uint32_t index = 0; index < successors.count; index++) {
         uint32_t successor = successors.items[index];

@@ -362,7 +362,7 @@ static bool is_bystander(const Waits *waits, const MachineInstruction *instructi
 }
 
 static bool enters_loop(const MachineFunction *machine, uint32_t block) {
-    Ids successors = machine->blocks.items[block].successors[WAVE_EDGES];
+    Successors successors = machine->blocks.items[block].successors[WAVE_EDGES];
     for (uint32_t index = 0; index < successors.count; index++) {
         const MachineBlock *next = &machine->blocks.items[successors.items[index]];
         if (successors.items[index] > block &&

@@ -40,8 +40,11 @@ static void add(MachineFunction *machine, uint32_t block, uint32_t operation, Op
         sizeof((Operand[]){__VA_ARGS__}) / sizeof(Operand))
 
 static void link_blocks(MachineFunction *machine, EdgeSet edges, uint32_t from, uint32_t to) {
-    PUSH(machine->arena, machine->blocks.items[from].successors[edges], to);
-    PUSH(machine->arena, machine->blocks.items[to].predecessors[edges], from);
+    Successors *successors = &machine->blocks.items[from].successors[edges];
+    Ids *predecessors = &machine->blocks.items[to].predecessors[edges];
+    successors->items[successors->count++] = to;
+    successors->place = (uint16_t)predecessors->count;
+    PUSH(machine->arena, *predecessors, from);
 }
 
 static MachineFunction *empty_diamond(Compilation *compilation) {
