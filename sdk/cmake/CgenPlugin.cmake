@@ -13,7 +13,7 @@ function(cgen_add_plugin name)
   set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden)
   # Each segment and each page of start-up code costs every compilation some microseconds.
   target_link_options(${name} PRIVATE LINKER:-z,noseparate-code)
-  if(NOT plugin_SOURCES)
+  if(NOT plugin_SOURCES) # then it imports nothing, and has no table of addresses to guard
     target_link_options(${name} PRIVATE -nostartfiles LINKER:-z,norelro)
   endif()
   if(CGEN_PLUGIN_OUTPUT_DIRECTORY)
