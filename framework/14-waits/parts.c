@@ -31,8 +31,8 @@ static uint64_t zones_of(const uint32_t *zones, uint32_t first, uint32_t size) {
 /* What a step asks of a footprint, and the parts that it then gives. */
 typedef struct Casting {
     uint32_t step;
-    uint64_t any,
-        all; /* bits of which it needs one, unless there are none; and those it needs all of */
+    uint64_t any; /* it needs one of these bits, if there are any; no footprint has NEVER */
+    uint64_t all; /* and each of these */
     Parts parts;
 } Casting;
 

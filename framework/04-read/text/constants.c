@@ -119,7 +119,7 @@ static Constant parse_float(Parser *parser, Type type) {
     uint64_t bits = 0;
     if (is_hexadecimal) {
         for (; g_ascii_isxdigit(*end) && end - digits < (is_native ? 4 : 16); end++)
-            bits = bits << 4 | (uint64_t)(*end % 16 + 9 * (*end > '9'));
+            bits = bits << 4 | (uint64_t)g_ascii_xdigit_value(*end);
     } else {
         double number = scan_decimal(start, &end);
         memcpy(&bits, &number, sizeof bits);

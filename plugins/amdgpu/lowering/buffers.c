@@ -30,22 +30,17 @@ typedef struct BufferAccess {
     bool is_volatile;
 } BufferAccess;
 
-uint16_t operation_named(CgenContext *context, const char *name) {
-    int32_t operation = context->host->find(context, CGEN_NAME_OPERATION, name);
-    if (operation == CGEN_NOT_FOUND)
-        FAIL(context, ir_place(context), "this needs '%s', which %s lacks", name,
-             context->host->processor(context));
-    return (uint16_t)operation;
-}
-
-__attribute__((format(printf, 2, 3))) static uint16_t operation_spelt(CgenContext *context,
-                                                                      const char *format, ...) {
+uint16_t operation_named(CgenContext *context, const char *format, ...) {
     char name[64];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
-    return operation_named(context, name);
+    int32_t operation = context->host->find(context, CGEN_NAME_OPERATION, name);
+    if (operation == CGEN_NOT_FOUND)
+        FAIL(context, ir_place(context), "this needs '%s', which %s lacks", name,
+             context->host->processor(context));
+    return (uint16_t)operation;
 }
 
 static CgenValue build_access(CgenContext *context, BufferAccess *access) {
@@ -60,7 +55,7 @@ static CgenValue build_access(CgenContext *context, BufferAccess *access) {
 }
 
 static uint16_t plain_operation(CgenContext *context, bool is_store, uint32_t bits) {
-    return operation_spelt(context, "buffer_%s_%c%u", is_store ? "store" : "load",
+    return operation_named(context, "buffer_%s_%c%u", is_store ? "store" : "load",
                            is_store || bits >= 32 ? 'b' : 'u', bits);
 }
 
@@ -93,7 +88,7 @@ static void choose_atomic(CgenContext *context, BufferAccess *access, uint32_t a
         snprintf(name, sizeof name, "buffer_atomic_pk_add_%s", type == V2F16 ? "f16" : "bf16");
     else
         snprintf(name, sizeof name, "buffer_atomic_%s%u", atomics[atomic][1], bits_in(type));
-    access->control.silent = operation_named(context, name);
+    access->control.silent = operation_named(context, "%s", name);
     int32_t returning = context->host->find(context, CGEN_NAME_OPERATION, strcat(name, "_rtn"));
     access->control.operation = returning == CGEN_NOT_FOUND ? 0 : (uint16_t)returning;
 }
@@ -123,7 +118,7 @@ CgenValue from_component_layout(CgenContext *context, CgenType type, CgenValue v
 static CgenValue access_components(CgenContext *context, BufferAccess *access, CgenType type) {
     bool is_store = access->type == CGEN_VOID;
     int length = CGEN_LENGTH_OF(type) ? (int)CGEN_LENGTH_OF(type) : 1;
-    access->control.operation = operation_spelt(
+    access->control.operation = operation_named(
         context, "%sbuffer_%s_%sformat_%.*s", access->control.is_typed ? "t" : "",
         is_store ? "store" : "load", CGEN_WIDTH_OF(type) == 16 ? "d16_" : "", length, "xyzw?");
     if (is_store) {
@@ -158,7 +153,7 @@ static CgenValue load_to_lds(CgenContext *context, const CgenNode *node, Control
     const CgenValue *rest = node->operands + 3 + control.is_indexed;
     uint32_t bits = (uint32_t)immediate_operand(context, node, 2) * 8;
     control.operation =
-        operation_spelt(context, "buffer_load_%c%u_lds", bits < 32 ? 'u' : 'b', bits);
+        operation_named(context, "buffer_load_%c%u_lds", bits < 32 ? 'u' : 'b', bits);
     return INTRINSIC(context, CGEN_VOID, "amdgpu.buffer.to.lds", node->operands[0], rest[1],
                      rest[0], rest[-1], ir_constant(context, CGEN_I64, control.bits), rest[3],
                      node->operands[1], rest[2]);

@@ -141,9 +141,10 @@ static uint16_t find_operation(Image *image, bool has_short_gradients) {
     for (size_t index = 0; index < COUNT_OF(renamed); index++)
         if (strcmp(name, renamed[index][0]) == 0)
             name = renamed[index][1];
-    const char *suffix = has_short_gradients ? "_g16" : has_part(image, "atomic") ? "_rtn" : "";
-    return operation_named(context,
-                           join_texts(context, "image_", join_texts(context, name, suffix)));
+    return operation_named(context, "image_%s%s", name,
+                           has_short_gradients         ? "_g16"
+                           : has_part(image, "atomic") ? "_rtn"
+                                                       : "");
 }
 
 /* Returns what is written, or 0, and sets the mask of components. */

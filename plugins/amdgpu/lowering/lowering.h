@@ -109,7 +109,8 @@ CgenValue rewrite_load_to_lds(CgenContext *context, const CgenNode *node);
 
 /* buffers.c and images.c */
 /* It is an error if the processor lacks it. */
-uint16_t operation_named(CgenContext *context, const char *name);
+uint16_t operation_named(CgenContext *context, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 /* The type in which formatted components lie in registers, and the conversions to and from it. */
 CgenType component_layout(CgenContext *context, CgenType type);
 CgenValue to_component_layout(CgenContext *context, CgenValue value);

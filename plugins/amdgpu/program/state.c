@@ -1,8 +1,6 @@
 /* The state of the module and of the current function, and what their attributes say. */
 #include "state.h"
 
-#include <stdlib.h>
-
 enum { WORKGROUP_LIMIT = 1024 };
 
 ProgramState *program_state(CgenContext *context) {
